@@ -1,0 +1,3 @@
+from vetner.cli import main
+
+main()

@@ -1,0 +1,35 @@
+"""What several commands share."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vetner.errors import VetnerError
+
+ModelOption = Annotated[Path | None, typer.Option(metavar="DIR", help="A model folder. Default: the bundled model.")]
+ThreadsOption = Annotated[int | None, typer.Option(min=1, help="How many cores to use. Default: all.")]
+
+
+def pairs(items: Iterable[str], option: str, shape: str) -> dict[str, str]:
+    result = {}
+    for item in items:
+        key, equals, value = item.partition("=")
+        if not (key.strip() and equals):
+            raise VetnerError(f"{option} was given {item!r}. Write it as {shape}.")
+        result[key.strip()] = value.strip()
+    return result
+
+
+@contextmanager
+def train_extra(command: str) -> Iterator[None]:
+    """Wrap the imports that need the `train` extra."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise VetnerError(
+            f"`vetner {command}` needs the train extra ({error.name} is missing). "
+            'In vetner\'s source folder, run: pip install ".[train]"'
+        ) from None

@@ -1,0 +1,44 @@
+"""`vetner evaluate`."""
+
+import json
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import vetner
+from vetner.cli.common import ModelOption, ThreadsOption, pairs
+from vetner.evaluation import Scheme, score
+from vetner.formats import read_labelled
+
+
+def evaluate(
+    gold: Annotated[Path, typer.Argument(help="Labelled JSON Lines, CoNLL or inline marks; a file or a folder.")],
+    model: ModelOption = None,
+    label_map: Annotated[
+        list[str] | None, typer.Option(metavar="FROM=TO,...", help="Rename labels, in gold and predictions alike.")
+    ] = None,
+    labels: Annotated[
+        list[str] | None, typer.Option(metavar="LABEL,...", help="Score only these labels, as renamed.")
+    ] = None,
+    flat: Annotated[bool, typer.Option("--flat", help="Score only the outermost of the spans that are left.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with scores from 0 to 1.")] = False,
+    threads: ThreadsOption = None,
+) -> None:
+    """Score a model against labelled text."""
+    scheme = Scheme(pairs(_items(label_map), "--label-map", "FROM=TO"), _items(labels) or None, flat)
+    documents = read_labelled(gold)
+    extractor = vetner.load(model, threads=threads)
+    scheme.check({entity.label for document in documents for entity in document.entities}, extractor.labels)
+    report = score(documents, extractor.pipe(documents), scheme)
+    if as_json:
+        print(json.dumps(report.as_dict(), ensure_ascii=False, indent=2))
+    else:
+        from vetner.cli.display import show_report
+
+        show_report(report)
+
+
+def _items(options: list[str] | None) -> list[str]:
+    return [item.strip() for option in options or () for item in re.split("[,，]", option) if item.strip()]

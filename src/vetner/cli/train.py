@@ -1,0 +1,55 @@
+"""`vetner train`."""
+
+import logging
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from vetner.cli.common import pairs, train_extra
+from vetner.formats import read_labelled
+
+log = logging.getLogger(__name__)
+
+
+def train(
+    data: Annotated[
+        Path, typer.Argument(metavar="TRAIN", help="Labelled JSON Lines, CoNLL or inline marks; a file or a folder.")
+    ],
+    output: Annotated[Path, typer.Option(metavar="DIR", help="The model folder to write.")],
+    dev: Annotated[Path | None, typer.Option(help="Data that chooses the epoch. Default: a tenth of TRAIN.")] = None,
+    preset: Annotated[str | None, typer.Option(metavar="NAME", help="The model to train; see docs/models.md.")] = None,
+    config: Annotated[Path | None, typer.Option(metavar="FILE", help="Settings in TOML, laid over the preset.")] = None,
+    settings: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="One setting, such as glyph.enabled=false.")
+    ] = None,
+    epochs: Annotated[int | None, typer.Option(help="The most passes over the data.")] = None,
+    seed: Annotated[int | None, typer.Option(help="Default: 0.")] = None,
+    device: Annotated[str, typer.Option(help="cpu, cuda, or auto for CUDA where there is one.")] = "auto",
+    lexicon: Annotated[Path | None, typer.Option(help="A term file, or a folder from `vetner lexicon`.")] = None,
+    font: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The font for glyphs. Default: Noto Sans SC.")
+    ] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a model or unfinished run there.")] = False,
+) -> None:
+    """Train a model. After an interruption, the same command resumes it."""
+    documents, dev_documents = read_labelled(data), read_labelled(dev) if dev else None
+    with train_extra("train"):
+        from rich.console import Console
+        from rich.progress import Progress
+
+        from vetner.training import run
+        from vetner.training.config import load_config
+        from vetner.training.lexicon_folder import lexicon_settings
+
+    options = {"training.epochs": epochs, "training.seed": seed, "glyph.font": font and str(font)}
+    values: dict[str, Any] = {key: value for key, value in options.items() if value is not None}
+    values |= (lexicon_settings(lexicon) if lexicon else {}) | pairs(settings or (), "--set", "KEY=VALUE")
+    chosen = load_config(preset, config, values)
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        report = run.train(
+            documents, output, chosen, dev=dev_documents, device=device.lower(), overwrite=overwrite, progress=progress
+        )
+    if report:
+        log.info("Wrote %s, with dev F1 %.2f.", output, 100 * report.overall.f1)

@@ -1,0 +1,73 @@
+"""Two ways to give a character the lexicon words that cover it: SoftLexicon's sets and LEBERT's adapter."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from vetner.features.words import FIRST_WORD
+from vetner.lexicon import Term
+
+
+class WordEmbedding(nn.Module):
+    """A word's own vector plus its label's, so that a term that training never saw still says what it is."""
+
+    labels: Tensor
+    frequencies: Tensor
+
+    def __init__(self, terms: Sequence[Term], vectors: Tensor, dropout: float) -> None:
+        super().__init__()
+        names = {name: index for index, name in enumerate(sorted({"", *(term.label for term in terms)}))}
+        labels, frequencies = [names[term.label] for term in terms], [term.frequency + 1.0 for term in terms]
+        self.register_buffer("labels", torch.tensor([0] * FIRST_WORD + labels), persistent=False)
+        self.register_buffer("frequencies", torch.tensor([0.0] * FIRST_WORD + frequencies), persistent=False)
+        self.size = vectors.shape[1]
+        self.own = nn.Embedding.from_pretrained(nn.functional.pad(vectors, (0, 0, FIRST_WORD, 0)), freeze=False)
+        self.by_label = nn.Embedding(len(names), self.size)
+        nn.init.normal_(self.by_label.weight, std=0.3)
+        self.dropout = dropout
+
+    def forward(self, words: Tensor) -> tuple[Tensor, Tensor]:
+        """Return each slot's vector and smoothed frequency, which is 0 where the slot is empty."""
+        frequencies = self.frequencies
+        if self.training:  # a dropped word leaves every character that it covers
+            frequencies = frequencies * (torch.rand_like(frequencies) >= self.dropout)
+        vectors = nn.functional.embedding(words, self.own.weight + self.by_label(self.labels))
+        return vectors, frequencies[words]
+
+
+class SoftLexicon(nn.Module):
+    """The B, M, E and S word sets, weighted by frequency over all four together."""
+
+    def __init__(self, word_size: int) -> None:
+        super().__init__()
+        self.placeholder = nn.Parameter(torch.randn(word_size) * 0.3)  # the one word of an empty set
+        self.size = 4 * word_size
+
+    def forward(self, vectors: Tensor, frequencies: Tensor, roles: Tensor) -> Tensor:
+        sets = torch.arange(4, device=roles.device)[:, None]
+        weights = frequencies[:, :, None] * (roles[:, :, None] == sets)  # [text, position, set, slot]
+        totals = weights.sum(3, keepdim=True)
+        empty = (totals == 0).to(weights.dtype)
+        sums = weights @ vectors + empty * self.placeholder  # [text, position, set, size]
+        return (sums * (4 / (totals + empty).sum(2, keepdim=True))).flatten(2)
+
+
+class LexiconAdapter(nn.Module):
+    """Adds to a character's state its words' vectors v = W2 tanh(W1 x + b1) + b2, under bilinear attention."""
+
+    def __init__(self, word_size: int, size: int) -> None:
+        super().__init__()
+        self.first = nn.Linear(word_size, size)
+        self.second = nn.Linear(size, size)
+        self.bilinear = nn.Parameter(torch.randn(size, size) * 0.02)
+        self.dropout = nn.Dropout(0.1)
+        self.norm = nn.LayerNorm(size, eps=1e-12)
+
+    def forward(self, states: Tensor, vectors: Tensor, present: Tensor) -> Tensor:
+        # W2 is linear, so it runs once per character and not per word; b2 shifts all of a character's scores alike.
+        inner = self.first(vectors).tanh()  # [text, position, slot, size]
+        query = states @ self.bilinear @ self.second.weight
+        scores = (inner * query[:, :, None]).sum(3).masked_fill(~present, -1e9)
+        words = self.second((scores.softmax(2)[..., None] * inner).sum(2))
+        return self.norm(self.dropout(states + words * present.any(2, keepdim=True)))

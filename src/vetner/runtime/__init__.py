@@ -1,0 +1,1 @@
+"""Running a trained model: its folder, its ONNX session and its CRF."""

@@ -1,0 +1,1 @@
+"""Folding text, and splitting it into the pieces that a network reads."""

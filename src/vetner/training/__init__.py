@@ -1,0 +1,1 @@
+"""Training a tagger and writing its model folder. Needs the `train` extra."""

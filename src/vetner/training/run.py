@@ -1,0 +1,116 @@
+"""One training run, from documents to a model folder."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Sequence
+from datetime import timedelta
+from os import PathLike
+from pathlib import Path
+
+import torch
+from accelerate import Accelerator, InitProcessGroupKwargs
+from rich.progress import Progress
+from safetensors.torch import save
+
+from vetner.document import Document
+from vetner.errors import VetnerError
+from vetner.evaluation import Report, score
+from vetner.extraction import Extractor
+from vetner.features import Featurizer
+from vetner.nn.tagger import Tagger
+from vetner.runtime import folder
+from vetner.text.windows import Windowing
+from vetner.training.assembly import assemble
+from vetner.training.card import model_card
+from vetner.training.config import Config
+from vetner.training.destination import Destination
+from vetner.training.examples import choose_windowing, make_examples, split_off_dev
+from vetner.training.export import export_onnx
+from vetner.training.inference import as_model
+from vetner.training.loop import Trainer
+from vetner.training.objective import Objective
+
+log = logging.getLogger(__name__)
+
+
+def train(
+    documents: Sequence[Document],
+    output: str | PathLike[str],
+    config: Config,
+    *,
+    dev: Sequence[Document] | None = None,
+    device: str = "auto",
+    overwrite: bool = False,
+    progress: Progress | None = None,
+) -> Report | None:
+    """Train, or resume the same run, and write the model. Return its dev scores, or None in a process but the first."""
+    accelerator = _accelerator(device)
+    main = accelerator.is_main_process
+    destination = Destination(Path(output), overwrite)
+    if main:
+        destination.check()
+    else:
+        logging.getLogger("vetner").setLevel(logging.ERROR)
+    if dev is None:
+        documents, dev = split_off_dev(documents, config.training.dev_share, config.training.seed)
+    elif not any(document.entities for document in dev):
+        raise VetnerError("The dev data has no entities, so it cannot choose an epoch. Label it, or leave --dev out.")
+    windowing = choose_windowing(documents, config.window)
+    examples = make_examples(documents, windowing)
+    log.info(
+        "Training %s on %d documents, with %d as dev, on %s.",
+        config.preset,
+        len(documents),
+        len(dev),
+        accelerator.device,
+    )
+
+    tagger, featurizer = assemble(config, examples)
+    if main:
+        gold = [(d.text, [(e.start, e.end, e.label) for e in d.entities]) for d in dev]
+        terms = featurizer.lexicon.terms if featurizer.lexicon else ()
+        shapes = [value.shape for value in tagger.parameters()]
+        run = (config.model_dump(), examples, gold, terms, shapes, accelerator.num_processes)
+        destination.claim(hashlib.sha256(json.dumps(run).encode()).hexdigest())
+
+    def dev_f1() -> float:
+        with torch.autocast(accelerator.device.type, torch.bfloat16, config.training.precision == "bfloat16"):
+            return score(dev, Extractor(as_model(tagger, featurizer, windowing)).pipe(dev)).overall.f1
+
+    trainer = Trainer(Objective(config, tagger, featurizer), examples, accelerator)
+    history = trainer.fit(
+        dev_f1, destination.checkpoint, progress if progress is not None and main else Progress(disable=True)
+    )
+    accelerator.end_training()
+    if not main:
+        return None
+
+    log.info("Writing the model of epoch %d.", history.best_epoch)
+    with destination.publishing() as staged:
+        write_model(staged, config, tagger.cpu(), featurizer, windowing)
+        report = score(dev, Extractor(folder.open_model(staged, torch.get_num_threads())).pipe(dev))
+        (staged / folder.CARD).write_text(model_card(config, documents, dev, history, report), "utf-8")
+    return report
+
+
+def write_model(path: Path, config: Config, tagger: Tagger, featurizer: Featurizer, windowing: Windowing) -> None:
+    folder.write_description(path, as_model(tagger, featurizer, windowing))
+    export_onnx(tagger, featurizer, path / folder.NETWORK, half=config.export.half)
+    weights = {
+        name: (value.half() if config.export.half and value.is_floating_point() else value).contiguous()
+        for name, value in tagger.state_dict().items()
+    }
+    shape = {"bert": tagger.bert.model.config.to_json_string()} if tagger.bert else None
+    (path / folder.WEIGHTS).write_bytes(save(weights, shape))
+    (path / folder.CONFIG).write_text(config.model_dump_json(indent=2), "utf-8")
+
+
+def _accelerator(device: str) -> Accelerator:
+    if device not in ("auto", "cpu", "cuda"):
+        raise VetnerError(f"The device is {device!r}. Choose auto, cpu or cuda; CUDA_VISIBLE_DEVICES picks the card.")
+    if device == "cuda" and not torch.cuda.is_available():
+        raise VetnerError("PyTorch finds no CUDA device. Use --device cpu, or install a CUDA build of PyTorch.")
+    # The other processes wait while the first scores the dev data.
+    patient = InitProcessGroupKwargs(backend=None, timeout=timedelta(hours=3))
+    return Accelerator(cpu=device == "cpu" or not torch.cuda.is_available(), kwargs_handlers=[patient])
