@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vetner.document import Document, Entity, Relation
@@ -16,9 +17,16 @@ __all__ = ["Document", "Entity", "Relation", "VetnerError", "load"]
 __version__ = "0.1.0"
 
 
-def load(model: str | PathLike[str] | None = None, *, threads: int | None = None) -> Extractor:
-    """Open a model folder, or the bundled model. `threads` caps the cores that it uses; the default is all."""
+def load(
+    model: str | PathLike[str] | None = None, *, terms: str | PathLike[str] | None = None, threads: int | None = None
+) -> Extractor:
+    """Open a model folder, or the bundled model.
+
+    `terms` is a file of names to add or block. `threads` caps the cores that the model uses; the default is all.
+    """
     from vetner.extraction import Extractor
+    from vetner.extraction.user_terms import read_user_terms
     from vetner.runtime.folder import open_model
 
-    return Extractor(open_model(model, threads))
+    opened = open_model(model, threads)
+    return Extractor(opened, None if terms is None else read_user_terms(Path(terms), opened.labels))

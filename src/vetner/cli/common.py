@@ -10,6 +10,7 @@ import typer
 from vetner.errors import VetnerError
 
 ModelOption = Annotated[Path | None, typer.Option(metavar="DIR", help="A model folder. Default: the bundled model.")]
+TermsOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Names to add or block: term,label,concept.")]
 ThreadsOption = Annotated[int | None, typer.Option(min=1, help="How many cores to use. Default: all.")]
 
 

@@ -26,17 +26,21 @@ def show_documents(documents: Iterable[Document], stream: TextIO) -> None:
         if document.id is not None:
             console.rule(_text(str(document.id)), style="dim")
         text = _text(document.text)
-        table = _table("起止", "实体", "类型", "置信度")
+        table = _table("起止", "实体", "类型", "状态", "标准名", "置信度")
         covered = 0
         for entity in document.entities:
             style = _STYLES.get(entity.label) or _COLOURS[crc32(entity.label.encode()) % len(_COLOURS)]
             inner = entity.end <= covered
             covered = max(covered, entity.end)
-            text.stylize("underline" if inner else f"bold {style}", entity.start, entity.end)
+            text.stylize(
+                "underline" if inner else f"{'strike' if entity.negated else 'bold'} {style}", entity.start, entity.end
+            )
             table.add_row(
                 f"{entity.start}-{entity.end}",
                 _text("└ " * inner + entity.text, style),
                 _text(_NAMES.get(entity.label, entity.label)),
+                "否定" if entity.negated else "待定" if entity.hypothetical else "",
+                _text(entity.concept or ""),
                 f"{entity.score:.2f}",
             )
         console.print(text, soft_wrap=True)

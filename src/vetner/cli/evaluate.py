@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import vetner
-from vetner.cli.common import ModelOption, ThreadsOption, pairs
+from vetner.cli.common import ModelOption, TermsOption, ThreadsOption, pairs
 from vetner.evaluation import Scheme, score
 from vetner.formats import read_labelled
 
@@ -16,6 +16,7 @@ from vetner.formats import read_labelled
 def evaluate(
     gold: Annotated[Path, typer.Argument(help="Labelled JSON Lines, CoNLL or inline marks; a file or a folder.")],
     model: ModelOption = None,
+    terms: TermsOption = None,
     label_map: Annotated[
         list[str] | None, typer.Option(metavar="FROM=TO,...", help="Rename labels, in gold and predictions alike.")
     ] = None,
@@ -29,7 +30,7 @@ def evaluate(
     """Score a model against labelled text."""
     scheme = Scheme(pairs(_items(label_map), "--label-map", "FROM=TO"), _items(labels) or None, flat)
     documents = read_labelled(gold)
-    extractor = vetner.load(model, threads=threads)
+    extractor = vetner.load(model, terms=terms, threads=threads)
     scheme.check({entity.label for document in documents for entity in document.entities}, extractor.labels)
     report = score(documents, extractor.pipe(documents), scheme)
     if as_json:

@@ -10,7 +10,7 @@ from typing import Annotated, TextIO
 import typer
 
 import vetner
-from vetner.cli.common import ModelOption, ThreadsOption
+from vetner.cli.common import ModelOption, TermsOption, ThreadsOption
 from vetner.document import Document
 from vetner.errors import VetnerError, located
 from vetner.files import atomic, decode
@@ -30,6 +30,7 @@ def extract(
     ] = None,
     text: Annotated[list[str] | None, typer.Option(help="A text to read. May be repeated.")] = None,
     model: ModelOption = None,
+    terms: TermsOption = None,
     form: Annotated[
         Format | None, typer.Option("--format", case_sensitive=False, help="Default: table on a terminal, else jsonl.")
     ] = None,
@@ -43,12 +44,14 @@ def extract(
         paths = [Path("-")]
     files = [file for path in paths or () for file in ([path] if str(path) == "-" else list_files(path))]
     if output:
-        if output.exists() and any(file.exists() and output.samefile(file) for file in files):
+        if output.exists() and any(
+            file.exists() and output.samefile(file) for file in [*files, *filter(None, [terms])]
+        ):
             raise VetnerError(f"{output} is also an input, and would be lost. Give another --output.")
         if output.suffix.lower() in (".csv", ".tsv", ".xls", ".xlsx", ".html"):
             raise VetnerError(f"{output}: vetner does not write {output.suffix} files. Give an --output in .jsonl.")
 
-    documents = vetner.load(model, threads=threads).pipe(_read(files, text or []))
+    documents = vetner.load(model, terms=terms, threads=threads).pipe(_read(files, text or []))
     with _opened(output) as stream:
         if form is Format.TABLE or (form is None and stream.isatty()):
             from vetner.cli.display import show_documents

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from vetner.cli.common import pairs, train_extra
-from vetner.formats import read_labelled
+from vetner.formats import read_labelled, read_texts
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +30,13 @@ def train(
     font: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The font for glyphs. Default: Noto Sans SC.")
     ] = None,
+    base: Annotated[
+        str | None, typer.Option("--from", metavar="DIR", help="A model to continue from, or `bundled`.")
+    ] = None,
+    teacher: Annotated[str | None, typer.Option(metavar="DIR", help="A model to learn from, or `bundled`.")] = None,
+    unlabelled: Annotated[
+        list[Path] | None, typer.Option(metavar="PATH", help="Raw text for the teacher to label. May be repeated.")
+    ] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a model or unfinished run there.")] = False,
 ) -> None:
     """Train a model. After an interruption, the same command resumes it."""
@@ -38,18 +45,33 @@ def train(
         from rich.console import Console
         from rich.progress import Progress
 
+        from vetner.runtime.folder import model_folder
         from vetner.training import run
-        from vetner.training.config import load_config
+        from vetner.training.config import continued_config, load_config
         from vetner.training.lexicon_folder import lexicon_settings
 
     options = {"training.epochs": epochs, "training.seed": seed, "glyph.font": font and str(font)}
     values: dict[str, Any] = {key: value for key, value in options.items() if value is not None}
     values |= (lexicon_settings(lexicon) if lexicon else {}) | pairs(settings or (), "--set", "KEY=VALUE")
-    chosen = load_config(preset, config, values)
+    base_folder, teacher_folder = (model_folder(name) if name else None for name in (base, teacher))
+    if base_folder:
+        chosen = continued_config(base_folder, config, values | ({"preset": preset} if preset else {}))
+    else:
+        chosen = load_config(preset, config, values)
+    texts = [document.text for path in unlabelled or () for document in read_texts(path)]
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         report = run.train(
-            documents, output, chosen, dev=dev_documents, device=device.lower(), overwrite=overwrite, progress=progress
+            documents,
+            output,
+            chosen,
+            dev=dev_documents,
+            base=base_folder,
+            teacher=teacher_folder,
+            unlabelled=texts,
+            device=device.lower(),
+            overwrite=overwrite,
+            progress=progress,
         )
     if report:
         log.info("Wrote %s, with dev F1 %.2f.", output, 100 * report.overall.f1)

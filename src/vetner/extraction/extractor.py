@@ -5,7 +5,10 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from vetner.document import Document, Entity
+from vetner.extraction.assertions import assertions
 from vetner.extraction.seams import join
+from vetner.extraction.user_terms import UserTerms
+from vetner.lexicon.concepts import default_concepts
 from vetner.runtime.decoder import Span
 from vetner.runtime.model import Model
 from vetner.text.fold import fold
@@ -18,8 +21,9 @@ _WINDOWS_AHEAD = 4_000
 class Extractor:
     """Finds entities in text. One extractor may be shared between threads."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, terms: UserTerms | None = None) -> None:
         self._model = model
+        self._terms = terms
 
     @property
     def labels(self) -> list[str]:
@@ -35,24 +39,33 @@ class Extractor:
         return chain.from_iterable(map(self._extract, _groups(texts)))
 
     def _extract(self, documents: list[Document]) -> Iterator[Document]:
+        folded = [fold(document.text) for document in documents]
         found: list[list[Span]] = [[] for _ in documents]
         previous: list[Span] = []
         previous_row = previous_end = 0
-        for row, start, end, spans in self._read(documents):
+        for row, start, end, spans in self._read(folded):
             if row == previous_row and start < previous_end:
                 previous, spans = join(previous, spans, start, previous_end)
             found[previous_row] += previous
             previous, previous_row, previous_end = spans, row, end
         found[previous_row] += previous
 
-        for document, spans in zip(documents, found, strict=True):
-            text = document.text
-            entities = tuple(Entity(start, end, label, text[start:end], round(p, 4)) for start, end, label, p in spans)
-            yield replace(document, entities=entities, relations=())
+        for document, text, spans in zip(documents, folded, found, strict=True):
+            yield replace(document, entities=tuple(self._entities(document.text, text, spans)), relations=())
 
-    def _read(self, documents: list[Document]) -> Iterator[tuple[int, int, int, list[Span]]]:
-        """Yield each window in order: its document's index, its start and end, and its spans in document offsets."""
-        folded = [fold(document.text) for document in documents]
+    def _entities(self, text: str, folded: str, spans: list[Span]) -> Iterator[Entity]:
+        terms, link = self._terms, default_concepts().link
+        spans = sorted(terms.apply(folded, spans) if terms else spans, key=lambda span: (span.start, -span.end))
+        negated, hypothetical = assertions(folded, spans)
+        for index, (start, end, label, score) in enumerate(spans):
+            name = folded[start:end]
+            concept = (terms and terms.concept(name)) or link(name, label)
+            yield Entity(
+                start, end, label, text[start:end], round(score, 4), concept, index in negated, index in hypothetical
+            )
+
+    def _read(self, folded: list[str]) -> Iterator[tuple[int, int, int, list[Span]]]:
+        """Yield each window in order: its text's index, its start and end, and its spans as offsets in the text."""
         windows = ((row, *window) for row, text in enumerate(folded) for window in self._model.windowing.windows(text))
         while group := list(islice(windows, _WINDOWS_AHEAD)):
             found = self._model.spans([folded[row][start:end] for row, start, end in group])

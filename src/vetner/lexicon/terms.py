@@ -10,10 +10,8 @@ from typing import NamedTuple
 from ahocorasick_rs import AhoCorasick
 
 from vetner.errors import VetnerError
-from vetner.files import numbered_lines, read_text
+from vetner.lexicon.rows import read_rows
 from vetner.text.fold import fold
-
-_HEADINGS = ("term", "word", "术语", "词语")
 
 
 class Term(NamedTuple):
@@ -47,28 +45,20 @@ class Lexicon:
 
 
 def read_terms(path: Path) -> list[Term]:
-    """Read a term a line, with an optional label and frequency after tabs (in a .csv file, commas or semicolons)."""
-    content = read_text(path)
-    separators = "\t,;" if path.suffix.lower() == ".csv" else "\t"
-    separator = max(separators, key=content.count)
+    """Read a term a line, with an optional label and frequency."""
     terms: dict[str, Term] = {}
-    for number, line in numbered_lines(content):
-        text, *rest = [field.strip() for field in next(csv.reader([line], delimiter=separator))] or [""]
-        rest = [field for field in rest if field]
-        text = fold(text).strip()
-        if (not text and not rest) or text.startswith("# ") or (not terms and text in _HEADINGS):
-            continue
-        labels = [field for field in rest if not field.isdecimal()]
-        numbers = [int(field) for field in rest if field.isdecimal()]
-        if not text or len(labels) > 1 or len(numbers) > 1 or re.search(r"[\u3400-\u9fff] +(\d+\b|[a-z_]{5,}$)", text):
+    for number, row in read_rows(path, ("term", "label", "frequency")):
+        text, label, frequency = fold(row["term"]).strip(), row.get("label", ""), row.get("frequency", "")
+        if label.isdecimal() and not frequency.isdecimal():
+            label, frequency = frequency, label
+        # A Chinese word, a space and a number or a label is a row with the wrong separator.
+        if (frequency and not frequency.isdecimal()) or re.search(r"[\u3400-\u9fff] +(\d+\b|[a-z_]{5,}$)", text):
             raise VetnerError(
-                f"{path}:{number}: {line[:60]!r} is not a term. "
-                "Write the term and then, if you like, a label and a frequency, each after a tab."
+                f"{path}:{number}: this is not a term with an optional label and frequency. "
+                "Set the fields apart with tabs or commas, and write the frequency as a whole number."
             )
         earlier = terms.get(text, Term(text))
-        terms[text] = Term(text, earlier.label or "".join(labels), earlier.frequency + sum(numbers))
-    if not terms:
-        raise VetnerError(f"{path}: it holds no terms. Write one term on each line.")
+        terms[text] = Term(text, earlier.label or label, earlier.frequency + int(frequency or 0))
     return list(terms.values())
 
 

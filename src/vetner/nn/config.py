@@ -37,8 +37,11 @@ class GlyphConfig(Section):
 
 class LexiconConfig(Section):
     file: str = ""
+    shipped: bool = False
     vectors: str = ""
     size: PositiveInt = 50
+    weighted: bool = True
+    min_length: PositiveInt = 1
     min_count: PositiveInt = 2
     common_words: Annotated[int, Field(ge=0)] = 50_000
     dropout: Share = 0.2

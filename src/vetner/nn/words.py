@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from vetner.features.words import FIRST_WORD
 from vetner.lexicon import Term
+from vetner.nn.config import LexiconConfig
 
 
 class WordEmbedding(nn.Module):
@@ -15,25 +16,27 @@ class WordEmbedding(nn.Module):
     labels: Tensor
     frequencies: Tensor
 
-    def __init__(self, terms: Sequence[Term], vectors: Tensor, dropout: float) -> None:
+    def __init__(self, terms: Sequence[Term], vectors: Tensor, config: LexiconConfig) -> None:
         super().__init__()
         names = {name: index for index, name in enumerate(sorted({"", *(term.label for term in terms)}))}
-        labels, frequencies = [names[term.label] for term in terms], [term.frequency + 1.0 for term in terms]
+        labels = [names[term.label] for term in terms]
+        frequencies = [term.frequency + 1.0 if config.weighted else 1.0 for term in terms]
         self.register_buffer("labels", torch.tensor([0] * FIRST_WORD + labels), persistent=False)
         self.register_buffer("frequencies", torch.tensor([0.0] * FIRST_WORD + frequencies), persistent=False)
         self.size = vectors.shape[1]
         self.own = nn.Embedding.from_pretrained(nn.functional.pad(vectors, (0, 0, FIRST_WORD, 0)), freeze=False)
         self.by_label = nn.Embedding(len(names), self.size)
         nn.init.normal_(self.by_label.weight, std=0.3)
-        self.dropout = dropout
+        self.dropout = config.dropout
 
     def forward(self, words: Tensor) -> tuple[Tensor, Tensor]:
         """Return each slot's vector and smoothed frequency, which is 0 where the slot is empty."""
         frequencies = self.frequencies
         if self.training:  # a dropped word leaves every character that it covers
             frequencies = frequencies * (torch.rand_like(frequencies) >= self.dropout)
-        vectors = nn.functional.embedding(words, self.own.weight + self.by_label(self.labels))
-        return vectors, frequencies[words]
+        if torch.onnx.is_in_onnx_export():  # the sum becomes one table
+            return nn.functional.embedding(words, self.own.weight + self.by_label(self.labels)), frequencies[words]
+        return self.own(words) + self.by_label(self.labels[words]), frequencies[words]
 
 
 class SoftLexicon(nn.Module):

@@ -26,15 +26,21 @@ CONFIG, WEIGHTS, CARD = "config.json", "weights.safetensors", "README.md"
 FILES = (MANIFEST, VOCABULARY, NETWORK, CONFIG, WEIGHTS, CARD)
 
 
-def open_model(path: str | PathLike[str] | None = None, threads: int | None = None) -> Model:
-    folder = BUNDLED if path is None else Path(path)
-    if threads is not None and threads < 1:
-        raise VetnerError(f"threads is {threads}. Give 1 or more, or leave it out to use every core.")
+def model_folder(path: str | PathLike[str] | None = None) -> Path:
+    """The folder at `path`. None, or "bundled" where there is no such folder, means the bundled model."""
+    folder = BUNDLED if path is None or (str(path) == "bundled" and not Path(path).exists()) else Path(path)
     if not (folder / MANIFEST).is_file():
         cause = (
             f"this is not a model folder: it has no {MANIFEST}" if folder.exists() else "there is no such model folder"
         )
         raise VetnerError(f"{folder}: {cause}. Give a folder that `vetner train` wrote, or none for the bundled model.")
+    return folder
+
+
+def open_model(path: str | PathLike[str] | None = None, threads: int | None = None) -> Model:
+    folder = model_folder(path)
+    if threads is not None and threads < 1:
+        raise VetnerError(f"threads is {threads}. Give 1 or more, or leave it out to use every core.")
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
         if manifest["format"] > FORMAT_VERSION:

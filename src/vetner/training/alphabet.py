@@ -50,6 +50,14 @@ def pinyin_tables() -> Pinyin:
     return Pinyin(dict(sorted(usual.items())), phrases)
 
 
+def homophones() -> dict[str, str]:
+    """The characters of each syllable, whatever the tone."""
+    groups: defaultdict[str, str] = defaultdict(str)
+    for syllable, characters in pinyin_tables().usual.items():
+        groups[syllable[:-1]] += characters
+    return {syllable: characters for syllable, characters in groups.items() if characters}
+
+
 def glyph_images(alphabet: str, font: str = "") -> NDArray[np.uint8]:
     """An image for each character id. A character that is not Chinese has noise, the same every time."""
     return np.stack([_image(character, font) for character in ["\0"] * FIRST_ID + list(alphabet)])

@@ -10,6 +10,7 @@ import torch
 from vetner.features import Featurizer
 from vetner.features.characters import FIRST_ID
 from vetner.lexicon import Lexicon, Term, read_terms
+from vetner.lexicon.shipped import shipped_terms
 from vetner.nn.characters import CharacterEmbedding, Glynn, PinyinCNN
 from vetner.nn.tagger import Inputs, Tagger
 from vetner.nn.words import WordEmbedding
@@ -70,6 +71,8 @@ def _words(config: Config, examples: Sequence[Example]) -> tuple[WordEmbedding, 
             mining.frequent_words(mining.segment(texts), settings.min_count),
             _words_of_file(Path(settings.vectors), texts, settings.common_words) if settings.vectors else (),
         )
+    terms = mining.merge(shipped_terms() if settings.shipped else (), terms)
+    terms = [term for term in terms if len(term.text) >= settings.min_length]
     lexicon = Lexicon(terms).counted(texts)
     words = [term.text for term in terms]
     if settings.vectors:
@@ -77,7 +80,7 @@ def _words(config: Config, examples: Sequence[Example]) -> tuple[WordEmbedding, 
     else:
         known = vectors.word_vectors(mining.segment(texts, terms), settings.size, seed)
     table = torch.from_numpy(vectors.embedding_table(words, known, seed))
-    return WordEmbedding(lexicon.terms, table, settings.dropout), lexicon
+    return WordEmbedding(lexicon.terms, table, settings), lexicon
 
 
 def _words_of_file(path: Path, texts: list[str], common: int) -> list[Term]:

@@ -1,5 +1,7 @@
 """All the settings of a training run, gathered from a preset, a file and single values."""
 
+import json
+import re
 import tomllib
 from collections.abc import Mapping
 from difflib import get_close_matches
@@ -19,9 +21,22 @@ from pydantic import (
 from vetner.errors import VetnerError
 from vetner.files import read_text
 from vetner.nn.config import NetworkConfig, Section, Share
+from vetner.runtime.folder import CONFIG
 
 PRESETS = {path.stem: path for path in sorted((Path(__file__).parent / "presets").glob("*.toml"))}
-DEFAULT_PRESET = "pgla-dcner"
+DEFAULT_PRESET = "fast"
+
+# What may change when a trained model is taken further, and how such a run differs by default from the first.
+_FREE = re.compile(r"(training|augment|teacher|contrastive|export)\.|.*\.dropout|glyph\.font")
+_CONTINUING = {
+    "training.epochs": 20,
+    "training.patience": 6,
+    "training.batch_size": 8,
+    "training.learning_rate": 0.001,
+    "training.precision": "float32",
+    "training.seed": 0,
+    "export.half": False,
+}
 
 
 class WindowConfig(Section):
@@ -51,6 +66,17 @@ class TrainingConfig(Section):
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
 
 
+class AugmentConfig(Section):
+    swaps: Share = 0
+    typos: Share = 0
+    punctuation: Share = 0
+
+
+class TeacherConfig(Section):
+    copies: NonNegativeInt = 1
+    swaps: Share = 0.4
+
+
 class ExportConfig(Section):
     half: bool = False
 
@@ -59,6 +85,8 @@ class Config(NetworkConfig):
     preset: str = DEFAULT_PRESET
     window: WindowConfig = WindowConfig()
     training: TrainingConfig = TrainingConfig()
+    augment: AugmentConfig = AugmentConfig()
+    teacher: TeacherConfig = TeacherConfig()
     export: ExportConfig = ExportConfig()
 
 
@@ -66,8 +94,19 @@ def load_config(preset: str | None = None, file: Path | None = None, values: Map
     """Lay `file` over the preset, and `values`, which has keys such as `encoder.size`, over both."""
     own = (_read(file) if file else {}) | dict(values or {})
     preset = str(preset or own.get("preset", DEFAULT_PRESET)).lower()
-    settings = _preset(preset) | own | {"preset": preset}
+    return _validated(_preset(preset) | own | {"preset": preset})
 
+
+def continued_config(model: Path, file: Path | None = None, values: Mapping[str, Any] | None = None) -> Config:
+    """The settings for training the model in the folder `model` further."""
+    own = (_read(file) if file else {}) | dict(values or {})
+    config = _validated(_flatten(json.loads(read_text(model / CONFIG))) | _CONTINUING | own)
+    if fixed := [key for key in own if not _FREE.match(key)]:
+        raise VetnerError(f"{fixed[0]} is fixed by the model that --from names. Leave it out, or train afresh.")
+    return config
+
+
+def _validated(settings: Mapping[str, Any]) -> Config:
     known = _flatten(Config.model_construct().model_dump())
     nested: dict[str, Any] = {}
     for key, value in settings.items():

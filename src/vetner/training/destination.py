@@ -18,6 +18,7 @@ class Destination:
         self.overwrite = overwrite
         self.work = self.output.parent / f"{self.output.name}.training"
         self.checkpoint = self.work / "checkpoint.pt"
+        self.lessons = self.work / "lessons"
         self._stamp = self.work / "fingerprint"
 
     def check(self) -> None:
@@ -45,6 +46,7 @@ class Destination:
         if not self._stamp.exists() and any(self.work.glob("[!.]*")):
             raise VetnerError(f"{self.work} is needed for checkpoints, but holds other files. Give another --output.")
         self.checkpoint.unlink(missing_ok=True)
+        shutil.rmtree(self.lessons, ignore_errors=True)
         with atomic(self._stamp) as scratch:
             scratch.write_text(fingerprint, "utf-8")
 

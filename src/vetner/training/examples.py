@@ -4,11 +4,12 @@ import logging
 import random
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from vetner.document import Document
-from vetner.errors import VetnerError
+from vetner.errors import VetnerError, located
 from vetner.text.fold import fold
 from vetner.text.windows import SENTENCE_ENDS, Windowing
 from vetner.training.config import WindowConfig
@@ -21,6 +22,9 @@ class GoldSpan(NamedTuple):
     end: int
     label: str
     depth: int
+
+    def moved(self, by: int) -> "GoldSpan":
+        return GoldSpan(self.start + by, self.end + by, self.label, self.depth)
 
 
 class Example(NamedTuple):
@@ -53,7 +57,7 @@ def make_examples(documents: Sequence[Document], windowing: Windowing) -> list[E
     across: list[str] = []
     for document in documents:
         folded = fold(document.text)
-        spans = list(gold_spans(document, folded))
+        spans = gold_spans(document, folded)
         unplaced = set(spans)
         for start, end in windowing.windows(folded):
             # A window gives up the ends of entities that it holds only part of, which would teach wrong boundaries.
@@ -63,8 +67,7 @@ def make_examples(documents: Sequence[Document], windowing: Windowing) -> list[E
             if start < end:
                 held = [span for span in near if start <= span.start and span.end <= end]
                 unplaced.difference_update(held)
-                shifted = tuple(span._replace(start=span.start - start, end=span.end - start) for span in held)
-                examples.append(Example(folded[start:end], shifted))
+                examples.append(Example(folded[start:end], tuple(span.moved(-start) for span in held)))
         for span in sorted(unplaced):
             place = f"{document.origin or document.id}: {document.text[span.start : span.end][:40]!r}"
             if span.end - span.start > windowing.overlap:
@@ -78,30 +81,36 @@ def make_examples(documents: Sequence[Document], windowing: Windowing) -> list[E
     return examples
 
 
-def gold_spans(document: Document, folded: str) -> Iterator[GoldSpan]:
+def gold_spans(document: Document, folded: str) -> list[GoldSpan]:
     """The document's entities in order, without blanks at their edges or repeats, each with its depth."""
     trimmed = set()
     for entity in document.entities:
         text = folded[entity.start : entity.end]
         if text.strip():
             trimmed.add((entity.end - len(text.lstrip()), entity.start + len(text.rstrip()), entity.label))
+    with located(document.origin or document.id):
+        return list(nested(trimmed, document.text))
+
+
+def nested(spans: Iterable[tuple[int, int, str]], text: str) -> Iterator[GoldSpan]:
     around: list[tuple[int, int]] = []
-    for start, end, label in sorted(trimmed, key=lambda span: (span[0], -span[1], span[2])):
+    for start, end, label in sorted(spans, key=lambda span: (span[0], -span[1], span[2])):
         while around and around[-1][1] <= start:
             around.pop()
         if around and around[-1][1] < end:
             first, last = around[-1]
             raise VetnerError(
-                f"{document.origin or document.id}: {document.text[first:last]!r} ({first} to {last}) and "
-                f"{document.text[start:end]!r} ({start} to {end}) cross. Entities may nest but not overlap in part: "
-                "shorten one, or remove it."
+                f"{text[first:last]!r} ({first} to {last}) and {text[start:end]!r} ({start} to {end}) cross. "
+                "Entities may nest but not overlap in part: shorten one, or remove it."
             )
         yield GoldSpan(start, end, label, len(around))
         around.append((start, end))
 
 
-def labels_by_depth(examples: Sequence[Example]) -> list[list[str]]:
+def labels_by_depth(examples: Sequence[Example], known: Sequence[Sequence[str]] = ()) -> list[list[str]]:
+    """For each depth, the `known` labels and then the examples' other ones."""
     pairs = {(span.depth, span.label) for example in examples for span in example.spans}
     if not pairs:
         raise VetnerError("The training data has no entities. Label some, or check the file's format.")
-    return [sorted(label for d, label in pairs if d == depth) for depth in range(max(pairs)[0] + 1)]
+    found = [sorted(label for d, label in pairs if d == depth) for depth in range(max(pairs)[0] + 1)]
+    return [list(dict.fromkeys([*old, *new])) for old, new in zip_longest(known, found, fillvalue=())]

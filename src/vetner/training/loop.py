@@ -2,6 +2,7 @@
 
 import logging
 import math
+import random
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
@@ -10,12 +11,13 @@ from typing import Any
 
 import numpy as np
 import torch
-from accelerate import Accelerator
+from accelerate import Accelerator, PartialState
 from accelerate.utils import broadcast_object_list
 from rich.progress import Progress
 
 from vetner.errors import VetnerError
 from vetner.files import atomic
+from vetner.training.augmentation import Augmenter
 from vetner.training.examples import Example
 from vetner.training.objective import Objective
 
@@ -47,10 +49,13 @@ def shuffled_batches(examples: Sequence[Example], size: int, rng: np.random.Gene
 class Trainer:
     """All randomness comes from the seed and the step's number, so a checkpoint needs no generator's state."""
 
-    def __init__(self, objective: Objective, examples: Sequence[Example], accelerator: Accelerator) -> None:
+    def __init__(
+        self, objective: Objective, examples: Sequence[Example], augment: Augmenter, accelerator: Accelerator
+    ) -> None:
         self.settings = objective.config.training
         self.tagger = objective.tagger
         self.examples = examples
+        self.augment = augment
         self.accelerator = accelerator
         self.objective = accelerator.prepare_model(objective)
         self.history = History()
@@ -91,8 +96,11 @@ class Trainer:
 
     def batches(self, epoch: int) -> list[list[Example]]:
         """This process's share. All take as many steps, so the last may go round to the first batches."""
-        rng = np.random.default_rng([self.settings.seed, epoch])
-        batches = shuffled_batches(self.examples, self.settings.batch_size, rng)
+        rng = random.Random(f"{self.settings.seed} {epoch}")
+        examples = [self.augment(example, rng) for example in self.examples]
+        batches = shuffled_batches(
+            examples, self.settings.batch_size, np.random.default_rng([self.settings.seed, epoch])
+        )
         processes, rank = self.accelerator.num_processes, self.accelerator.process_index
         return [batches[(step * processes + rank) % len(batches)] for step in range(self.steps_per_epoch)]
 
@@ -121,7 +129,7 @@ class Trainer:
         """Score the averaged weights, or the live ones if there is no average, and keep them if they are the best."""
         live = _copy(self.weights)
         self.tagger.load_state_dict(self.average or live)
-        self.history.dev_f1.append(self._from_main(dev_f1))
+        self.history.dev_f1.append(from_main(dev_f1))
         if self.history.best_epoch == len(self.history.dev_f1):
             self.best = _copy(self.average) or live
         self.tagger.load_state_dict(live)
@@ -133,7 +141,7 @@ class Trainer:
                 torch.save(state | {"optimizer": self.optimizer.state_dict(), "history": asdict(self.history)}, file)
 
     def _restore(self, checkpoint: Path) -> None:
-        state = self._from_main(lambda: checkpoint.exists() and torch.load(checkpoint, "cpu", weights_only=True))
+        state = from_main(lambda: checkpoint.exists() and torch.load(checkpoint, "cpu", weights_only=True))
         if state:
             self.tagger.load_state_dict(state["weights"])
             self.optimizer.load_state_dict(state["optimizer"])
@@ -141,8 +149,10 @@ class Trainer:
             self.best, self.history = state["best"], History(**state["history"])
             log.info("Resuming after step %d, with %d epochs done.", self.history.step, len(self.history.dev_f1))
 
-    def _from_main(self, compute: Callable[[], Any]) -> Any:
-        return broadcast_object_list([compute() if self.accelerator.is_main_process else None])[0]
+
+def from_main(compute: Callable[[], Any]) -> Any:
+    """Compute in the first process and send the result to the others, which need not share its disk."""
+    return broadcast_object_list([compute() if PartialState().is_main_process else None])[0]
 
 
 def _copy(weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:

@@ -62,6 +62,15 @@ def _load(config: Config) -> tuple[Any, Any]:
             f"Cannot load {name} ({str(error).splitlines()[0]}) Set bert.name to a BERT-like hub name or folder. "
             "A hub name needs the network the first time."
         ) from None
+    return tokenizer, _without_pooler(model)
+
+
+def untrained_model(shape: dict[str, Any]) -> Any:
+    """A model of the shape that `config.to_dict()` gave, built with no download."""
+    return _without_pooler(AutoModel.from_config(AutoConfig.for_model(**shape)))
+
+
+def _without_pooler(model: Any) -> Any:
     if hasattr(model, "pooler"):
         model.pooler = None
-    return tokenizer, model
+    return model

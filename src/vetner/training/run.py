@@ -11,25 +11,29 @@ from pathlib import Path
 import torch
 from accelerate import Accelerator, InitProcessGroupKwargs
 from rich.progress import Progress
-from safetensors.torch import save
 
 from vetner.document import Document
 from vetner.errors import VetnerError
 from vetner.evaluation import Report, score
 from vetner.extraction import Extractor
 from vetner.features import Featurizer
+from vetner.files import read_text
 from vetner.nn.tagger import Tagger
 from vetner.runtime import folder
+from vetner.runtime.model import Model
 from vetner.text.windows import Windowing
+from vetner.training import supervision
 from vetner.training.assembly import assemble
+from vetner.training.augmentation import Augmenter
 from vetner.training.card import model_card
 from vetner.training.config import Config
 from vetner.training.destination import Destination
-from vetner.training.examples import choose_windowing, make_examples, split_off_dev
+from vetner.training.examples import Example, choose_windowing, labels_by_depth, make_examples, split_off_dev
 from vetner.training.export import export_onnx
 from vetner.training.inference import as_model
-from vetner.training.loop import Trainer
+from vetner.training.loop import Trainer, from_main
 from vetner.training.objective import Objective
+from vetner.training.restore import restore_tagger, save_weights
 
 log = logging.getLogger(__name__)
 
@@ -40,11 +44,18 @@ def train(
     config: Config,
     *,
     dev: Sequence[Document] | None = None,
+    base: Path | None = None,
+    teacher: Path | None = None,
+    unlabelled: Sequence[str] = (),
     device: str = "auto",
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Report | None:
-    """Train, or resume the same run, and write the model. Return its dev scores, or None in a process but the first."""
+    """Train, or resume the same run, and write the model. Return its dev scores, or None in a process but the first.
+
+    `base` is a model folder to continue from. The model in `teacher` labels `unlabelled`, and altered copies of the
+    training text, as further examples.
+    """
     accelerator = _accelerator(device)
     main = accelerator.is_main_process
     destination = Destination(Path(output), overwrite)
@@ -52,12 +63,13 @@ def train(
         destination.check()
     else:
         logging.getLogger("vetner").setLevel(logging.ERROR)
+    if unlabelled and not teacher:
+        raise VetnerError("Unlabelled text is for a teacher to label. Give --teacher too.")
     if dev is None:
         documents, dev = split_off_dev(documents, config.training.dev_share, config.training.seed)
     elif not any(document.entities for document in dev):
         raise VetnerError("The dev data has no entities, so it cannot choose an epoch. Label it, or leave --dev out.")
-    windowing = choose_windowing(documents, config.window)
-    examples = make_examples(documents, windowing)
+    tagger, featurizer, windowing, examples = _continued(base, config, documents) if base else _fresh(config, documents)
     log.info(
         "Training %s on %d documents, with %d as dev, on %s.",
         config.preset,
@@ -66,19 +78,37 @@ def train(
         accelerator.device,
     )
 
-    tagger, featurizer = assemble(config, examples)
+    terms = featurizer.lexicon.terms if featurizer.lexicon else ()
     if main:
         gold = [(d.text, [(e.start, e.end, e.label) for e in d.entities]) for d in dev]
-        terms = featurizer.lexicon.terms if featurizer.lexicon else ()
-        shapes = [value.shape for value in tagger.parameters()]
-        run = (config.model_dump(), examples, gold, terms, shapes, accelerator.num_processes)
+        sources = [read_text(source / folder.MANIFEST) for source in (base, teacher) if source]
+        run = (
+            config.model_dump(),
+            examples,
+            gold,
+            terms,
+            featurizer.alphabet,
+            sources,
+            unlabelled,
+            accelerator.num_processes,
+        )
         destination.claim(hashlib.sha256(json.dumps(run).encode()).hexdigest())
+    lessons: list[Example] = []
+    if teacher:
+        texts = supervision.lesson_texts(config, examples, terms, unlabelled, windowing)
+        lessons = from_main(
+            lambda: list(supervision.taught(_open(teacher), texts, tagger.layer_labels, destination.lessons))
+        )
+
+    # A continued model also finds what the dev data leaves unlabelled, which is no error.
+    scheme = supervision.scheme_of([*documents, *dev]) if base else None
 
     def dev_f1() -> float:
         with torch.autocast(accelerator.device.type, torch.bfloat16, config.training.precision == "bfloat16"):
-            return score(dev, Extractor(as_model(tagger, featurizer, windowing)).pipe(dev)).overall.f1
+            return score(dev, Extractor(as_model(tagger, featurizer, windowing)).pipe(dev), scheme).overall.f1
 
-    trainer = Trainer(Objective(config, tagger, featurizer), examples, accelerator)
+    augment = Augmenter(config.augment, examples, terms, windowing.size)
+    trainer = Trainer(Objective(config, tagger, featurizer), examples + lessons, augment, accelerator)
     history = trainer.fit(
         dev_f1, destination.checkpoint, progress if progress is not None and main else Progress(disable=True)
     )
@@ -89,7 +119,7 @@ def train(
     log.info("Writing the model of epoch %d.", history.best_epoch)
     with destination.publishing() as staged:
         write_model(staged, config, tagger.cpu(), featurizer, windowing)
-        report = score(dev, Extractor(folder.open_model(staged, torch.get_num_threads())).pipe(dev))
+        report = score(dev, Extractor(_open(staged)).pipe(dev), scheme)
         (staged / folder.CARD).write_text(model_card(config, documents, dev, history, report), "utf-8")
     return report
 
@@ -97,13 +127,27 @@ def train(
 def write_model(path: Path, config: Config, tagger: Tagger, featurizer: Featurizer, windowing: Windowing) -> None:
     folder.write_description(path, as_model(tagger, featurizer, windowing))
     export_onnx(tagger, featurizer, path / folder.NETWORK, half=config.export.half)
-    weights = {
-        name: (value.half() if config.export.half and value.is_floating_point() else value).contiguous()
-        for name, value in tagger.state_dict().items()
-    }
-    shape = {"bert": tagger.bert.model.config.to_json_string()} if tagger.bert else None
-    (path / folder.WEIGHTS).write_bytes(save(weights, shape))
+    save_weights(path, tagger, config.export.half)
     (path / folder.CONFIG).write_text(config.model_dump_json(indent=2), "utf-8")
+
+
+def _fresh(config: Config, documents: Sequence[Document]) -> tuple[Tagger, Featurizer, Windowing, list[Example]]:
+    windowing = choose_windowing(documents, config.window)
+    examples = make_examples(documents, windowing)
+    return *assemble(config, examples), windowing, examples
+
+
+def _continued(
+    base: Path, config: Config, documents: Sequence[Document]
+) -> tuple[Tagger, Featurizer, Windowing, list[Example]]:
+    model = _open(base)
+    examples = make_examples(list(supervision.completed(documents, model)), model.windowing)
+    layers = labels_by_depth(examples, [layer.labels for layer in model.layers])
+    return restore_tagger(base, model, config, layers), model.featurizer, model.windowing, examples
+
+
+def _open(path: Path) -> Model:
+    return folder.open_model(path, torch.get_num_threads())
 
 
 def _accelerator(device: str) -> Accelerator:
