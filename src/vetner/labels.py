@@ -19,3 +19,6 @@ LIVESTOCK_LABELS = (
     Label("body_part", "B", "部位"),
     Label("control", "T", "防控措施"),
 )
+
+# (outer, inner), as the labelling guide allows.
+NESTINGS = {("symptom", "body_part"), ("disease", "body_part"), ("disease", "pathogen")}

@@ -35,7 +35,7 @@ def train(
     ] = None,
     teacher: Annotated[str | None, typer.Option(metavar="DIR", help="A model to learn from, or `bundled`.")] = None,
     unlabelled: Annotated[
-        list[Path] | None, typer.Option(metavar="PATH", help="Raw text for the teacher to label. May be repeated.")
+        list[Path] | None, typer.Option(metavar="PATH", help="Raw text for --teacher or --from to label.")
     ] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a model or unfinished run there.")] = False,
 ) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vetner.errors import VetnerError, located
-from vetner.labels import LIVESTOCK_LABELS
+from vetner.labels import LIVESTOCK_LABELS, NESTINGS
 from vetner.lexicon import Lexicon, Term
 from vetner.lexicon.concepts import default_concepts
 from vetner.lexicon.rows import read_rows
@@ -17,8 +17,6 @@ from vetner.text.fold import fold
 log = logging.getLogger(__name__)
 
 _BLOCK = ("block", "-", "屏蔽")
-# (outer, inner), as the labelling guide allows.
-_NESTINGS = {("symptom", "body_part"), ("disease", "body_part"), ("disease", "pathogen")}
 
 
 class Entry(NamedTuple):
@@ -72,7 +70,7 @@ def _within(inner: Span, outer: Span) -> bool:
 
 
 def _nests(inner: Span, outer: Span) -> bool:
-    return _within(inner, outer) and (outer.label, inner.label) in _NESTINGS
+    return _within(inner, outer) and (outer.label, inner.label) in NESTINGS
 
 
 def read_user_terms(path: Path, labels: Collection[str]) -> UserTerms:

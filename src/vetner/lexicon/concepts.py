@@ -1,6 +1,7 @@
 """Linking a name to its concept. A wrong merge is worse than none, so each rule acts only where it has one answer."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property, lru_cache
@@ -38,8 +39,8 @@ _DRUG_AFFIXES = [
 
 
 def _key(folded: str) -> str:
-    """Spacing, hyphens and the old spelling 粘 make no difference."""
-    return folded.replace("粘", "黏").replace(" ", "").replace("-", "")
+    """Spacing, hyphens, Ⅱ for II and the old spelling 粘 make no difference."""
+    return unicodedata.normalize("NFKC", folded).replace("粘", "黏").replace(" ", "").replace("-", "")
 
 
 class Concepts:

@@ -24,6 +24,12 @@ class CRF(nn.Module):
         score = score + (emissions.gather(2, tags[..., None])[..., 0] * real).sum(1)
         return (score - self._log_partition(emissions, real)).float()
 
+    def log_share(self, emissions: Tensor, allowed: Tensor, real: Tensor) -> Tensor:
+        """The log probability [text] of all the paths that keep to `allowed` [text, position, tag]."""
+        emissions = emissions.double()
+        kept = emissions.masked_fill(~allowed & real[..., None], -torch.inf)
+        return (self._log_partition(kept, real) - self._log_partition(emissions, real)).float()
+
     def _log_partition(self, emissions: Tensor, real: Tensor) -> Tensor:
         # Rescaled probabilities make each step one matrix product; doubles give them the range.
         factors = self.transitions.double().exp() * self.legal

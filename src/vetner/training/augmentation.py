@@ -24,10 +24,10 @@ class Augmenter:
 
     def __call__(self, example: Example, rng: random.Random) -> Example:
         changed = self._lose_punctuation(self._mistype(self._swap(example, rng), rng), rng)
-        return changed if 0 < len(changed.text) <= self.longest else example
+        return changed._replace(open=example.open) if 0 < len(changed.text) <= self.longest else example
 
     def _swap(self, example: Example, rng: random.Random) -> Example:
-        text, spans = example
+        text, spans, _ = example
         for old in reversed(example.spans):
             # A name of one character is mostly part of a phrase (病猪) that no other name fits.
             if (
@@ -68,7 +68,7 @@ class Augmenter:
 def _names(examples: Sequence[Example], terms: Iterable[Term]) -> dict[str, list[Example]]:
     """For each label, its distinct outermost entities and its terms, each with the spans inside it."""
     names: defaultdict[str, dict[str, Example]] = defaultdict(dict)
-    for text, spans in examples:
+    for text, spans, _ in examples:
         for outer in spans:
             if outer.depth == 0:
                 held = tuple(s.moved(-outer.start) for s in spans if outer.start <= s.start and s.end <= outer.end)
@@ -87,7 +87,7 @@ def _names(examples: Sequence[Example], terms: Iterable[Term]) -> dict[str, list
 
 def _inner_labels(names: list[Example]) -> dict[str, str]:
     """The strings that are nested entities at least half of the times that these names hold them, with their labels."""
-    marked = Counter((text[s.start : s.end], s.label) for text, spans in names for s in spans if s.depth == 1)
+    marked = Counter((text[s.start : s.end], s.label) for text, spans, _ in names for s in spans if s.depth == 1)
     matcher = AhoCorasick({text for text, _ in marked}, matchkind=MatchKind.LeftmostLongest)
     held = Counter(matcher.find_matches_as_strings("\n".join(name.text for name in names)))
     return {text: label for (text, label), count in marked.items() if 2 * count >= held[text]}

@@ -55,6 +55,7 @@ class TrainingConfig(Section):
     epochs: PositiveInt = 80
     patience: PositiveInt = 8
     batch_size: PositiveInt = 16
+    min_batches: PositiveInt = 1
     learning_rate: PositiveFloat = 0.002
     bert_learning_rate: PositiveFloat = 1e-5
     schedule: Literal["constant", "linear"] = "constant"

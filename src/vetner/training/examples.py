@@ -30,6 +30,8 @@ class GoldSpan(NamedTuple):
 class Example(NamedTuple):
     text: str
     spans: tuple[GoldSpan, ...]
+    # The (depth, label) pairs of which it says nothing: they may be anywhere outside its spans.
+    open: tuple[tuple[int, str], ...] = ()
 
 
 def split_off_dev(documents: Sequence[Document], share: float, seed: int) -> tuple[list[Document], list[Document]]:

@@ -59,7 +59,8 @@ class Trainer:
         self.accelerator = accelerator
         self.objective = accelerator.prepare_model(objective)
         self.history = History()
-        self.steps_per_epoch = math.ceil(len(examples) / self.settings.batch_size / accelerator.num_processes)
+        self.batch_size = min(self.settings.batch_size, math.ceil(len(examples) / self.settings.min_batches))
+        self.steps_per_epoch = math.ceil(len(examples) / self.batch_size / accelerator.num_processes)
 
         named = list(self.tagger.named_parameters())
         rates = {True: self.settings.bert_learning_rate, False: self.settings.learning_rate}
@@ -99,7 +100,7 @@ class Trainer:
         rng = random.Random(f"{self.settings.seed} {epoch}")
         examples = [self.augment(example, rng) for example in self.examples]
         batches = shuffled_batches(
-            examples, self.settings.batch_size, np.random.default_rng([self.settings.seed, epoch])
+            examples, self.batch_size, np.random.default_rng([self.settings.seed, epoch])
         )
         processes, rank = self.accelerator.num_processes, self.accelerator.process_index
         return [batches[(step * processes + rank) % len(batches)] for step in range(self.steps_per_epoch)]

@@ -1,6 +1,7 @@
 """The loss of a tagger on a batch of examples."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 import torch
@@ -9,6 +10,7 @@ from torch import Tensor, nn
 from vetner.features import Featurizer
 from vetner.features.characters import PADDING
 from vetner.nn.contrastive import entity_loss, sentence_loss
+from vetner.nn.crf import CRF
 from vetner.nn.tagger import Tagger
 from vetner.runtime import tags
 from vetner.training.config import Config
@@ -35,11 +37,8 @@ class Objective(nn.Module):
             second_view = self.tagger(arrays).summary if contrastive.kind == "sentence" else None
 
         real = arrays["chars"] != PADDING
-        layers = zip(self.tagger.crfs, output.emissions.split(self.tagger.tag_counts, dim=2), strict=True)
-        likelihoods = [
-            crf(emissions, self._tags(batch, depth, real.shape[1]).to(device), real)
-            for depth, (crf, emissions) in enumerate(layers)
-        ]
+        layers = enumerate(output.emissions.split(self.tagger.tag_counts, dim=2))
+        likelihoods = [self._log_likelihood(batch, depth, emissions, real) for depth, emissions in layers]
         loss = -torch.stack(likelihoods).sum(0).mean()
         if second_view is not None:
             loss = loss + contrastive.weight * sentence_loss(
@@ -51,7 +50,13 @@ class Objective(nn.Module):
             loss = loss + contrastive.weight * entity_loss(output.states.float(), spans, contrastive.temperature)
         return loss
 
-    def _tags(self, batch: Sequence[Example], depth: int, width: int) -> Tensor:
-        labels = self.tagger.layer_labels[depth]
+    def _log_likelihood(self, batch: Sequence[Example], depth: int, emissions: Tensor, real: Tensor) -> Tensor:
+        crf, labels = cast(CRF, self.tagger.crfs[depth]), self.tagger.layer_labels[depth]
         spans = [[(s.start, s.end, labels.index(s.label)) for s in e.spans if s.depth == depth] for e in batch]
-        return torch.from_numpy(np.stack([tags.encode(row, width) for row in spans]))
+        gold = torch.from_numpy(np.stack([tags.encode(row, real.shape[1]) for row in spans])).to(real.device)
+        if not any(example.open for example in batch):
+            return crf(emissions, gold, real)
+        is_open = [[False, *((depth, label) in e.open for label in labels for _ in "BIES")] for e in batch]
+        allowed = nn.functional.one_hot(gold, emissions.shape[2]).bool()
+        allowed |= (gold == tags.OUTSIDE)[..., None] & torch.tensor(is_open, device=real.device)[:, None]
+        return crf.log_share(emissions, allowed, real)

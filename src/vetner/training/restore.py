@@ -17,6 +17,7 @@ from vetner.nn.tagger import Inputs, Tagger
 from vetner.nn.words import WordEmbedding
 from vetner.runtime.folder import WEIGHTS
 from vetner.runtime.model import Model
+from vetner.runtime.tags import OUTSIDE
 from vetner.training.alphabet import glyph_images
 from vetner.training.config import Config
 
@@ -47,20 +48,15 @@ def restore_tagger(folder: Path, model: Model, config: Config, layers: Layers) -
     torch.manual_seed(config.training.seed)
     tagger = Tagger(config, _inputs(config, model.featurizer, weights, metadata), layers)
 
-    # The tags of the old labels keep their scores. New ones start unlikely, so that at first nothing changes.
+    # Old tags keep their scores. A new one starts a little behind its layer's O: near enough to be learnt quickly.
     state = tagger.state_dict()
-    state["projection.bias"].fill_(-5)
-    old_row = new_row = 0
-    for depth, layer in enumerate(model.layers):
-        count = len(layer.transitions) - 1
-        for name in ("projection.weight", "projection.bias"):
-            state[name][new_row : new_row + count] = weights[name][old_row : old_row + count]
+    old_counts = [len(layer.transitions) - 1 for layer in model.layers]
+    for name, behind in (("projection.weight", 0), ("projection.bias", 3)):
+        for old, new in zip(weights[name].split(old_counts), state[name].split(tagger.tag_counts), strict=False):
+            new[: len(old)], new[len(old) :] = old, old[OUTSIDE] - behind
+    for depth, count in enumerate(old_counts):
         states = torch.tensor([*range(count), -1])
         state[f"crfs.{depth}.transitions"][states[:, None], states] = weights[f"crfs.{depth}.transitions"]
-        old_row, new_row = old_row + count, new_row + tagger.tag_counts[depth]
-    for count in tagger.tag_counts[len(model.layers) :]:
-        state["projection.bias"][new_row] = 0
-        new_row += count
     tagger.load_state_dict(state | {k: v for k, v in weights.items() if not k.startswith(("projection.", "crfs."))})
     return tagger
 

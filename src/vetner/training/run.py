@@ -54,7 +54,7 @@ def train(
     """Train, or resume the same run, and write the model. Return its dev scores, or None in a process but the first.
 
     `base` is a model folder to continue from. The model in `teacher` labels `unlabelled`, and altered copies of the
-    training text, as further examples.
+    training text, as further examples; a continued model rehearses on `unlabelled`.
     """
     accelerator = _accelerator(device)
     main = accelerator.is_main_process
@@ -63,19 +63,21 @@ def train(
         destination.check()
     else:
         logging.getLogger("vetner").setLevel(logging.ERROR)
-    if unlabelled and not teacher:
-        raise VetnerError("Unlabelled text is for a teacher to label. Give --teacher too.")
+    if unlabelled and not (teacher or base):
+        raise VetnerError("Unlabelled text is for a trained model to label. Give --teacher or --from too.")
     if dev is None:
         documents, dev = split_off_dev(documents, config.training.dev_share, config.training.seed)
     elif not any(document.entities for document in dev):
         raise VetnerError("The dev data has no entities, so it cannot choose an epoch. Label it, or leave --dev out.")
-    tagger, featurizer, windowing, examples = _continued(base, config, documents) if base else _fresh(config, documents)
+    tagger, featurizer, windowing, examples = (
+        _continued(base, config, documents, unlabelled) if base else _fresh(config, documents)
+    )
     log.info(
         "Training %s on %d documents, with %d as dev, on %s.",
         config.preset,
         len(documents),
         len(dev),
-        accelerator.device,
+        f"{accelerator.device.type}" + f" in {accelerator.num_processes} processes" * (accelerator.num_processes > 1),
     )
 
     terms = featurizer.lexicon.terms if featurizer.lexicon else ()
@@ -138,11 +140,12 @@ def _fresh(config: Config, documents: Sequence[Document]) -> tuple[Tagger, Featu
 
 
 def _continued(
-    base: Path, config: Config, documents: Sequence[Document]
+    base: Path, config: Config, documents: Sequence[Document], unlabelled: Sequence[str]
 ) -> tuple[Tagger, Featurizer, Windowing, list[Example]]:
     model = _open(base)
     examples = make_examples(list(supervision.completed(documents, model)), model.windowing)
     layers = labels_by_depth(examples, [layer.labels for layer in model.layers])
+    examples += supervision.rehearsal(documents, model, layers, unlabelled)
     return restore_tagger(base, model, config, layers), model.featurizer, model.windowing, examples
 
 

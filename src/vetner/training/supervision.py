@@ -9,7 +9,7 @@ from pathlib import Path
 
 from vetner.document import Document, Entity
 from vetner.errors import VetnerError
-from vetner.evaluation import Scheme
+from vetner.evaluation.scheme import Key, Scheme
 from vetner.extraction import Extractor
 from vetner.files import atomic
 from vetner.lexicon import Term
@@ -18,10 +18,12 @@ from vetner.text.fold import fold
 from vetner.text.windows import Windowing
 from vetner.training.augmentation import Augmenter
 from vetner.training.config import AugmentConfig, Config
-from vetner.training.examples import Example, gold_spans, nested
+from vetner.training.examples import Example, GoldSpan, gold_spans, nested
 
 log = logging.getLogger(__name__)
 
+REHEARSAL = Path(__file__).parent / "rehearsal.txt"
+_LEAST_REHEARSAL = 400  # sentences
 _LESSON = 2_000  # windows that a teacher labels between two saves
 
 
@@ -54,11 +56,32 @@ def completed(documents: Sequence[Document], base: Model) -> Iterator[Document]:
         yield replace(document, entities=(*document.entities, *added))
 
 
+def rehearsal(
+    documents: Sequence[Document], base: Model, layers: Sequence[Sequence[str]], unlabelled: Sequence[str]
+) -> list[Example]:
+    """Other text as `base` reads it, silent on the kinds of entity that the documents label and so decide."""
+    scheme = scheme_of(documents)
+    decided = tuple(
+        (depth, label)
+        for depth, labels in enumerate(layers[:1] if scheme.flat else layers)
+        for label in labels
+        if label in (scheme.labels or ())
+    )
+    if all((depth, label) in decided for depth, layer in enumerate(base.layers) for label in layer.labels):
+        return []
+    count = max(_LEAST_REHEARSAL, sum(len(document.text) for document in documents) // 40)
+    texts = unlabelled or REHEARSAL.read_text("utf-8").splitlines()[:count]
+    return [
+        Example(text, tuple(s for s in _placed(spans, text, layers) if (s.depth, s.label) not in decided), decided)
+        for text, spans in _read(base, _windows(texts, base.windowing))
+    ]
+
+
 def lesson_texts(
     config: Config, examples: Sequence[Example], terms: Iterable[Term], unlabelled: Iterable[str], windowing: Windowing
 ) -> list[str]:
     """The windows for a teacher to label: those of `unlabelled`, and training examples with other entities in them."""
-    texts = [folded[start:end] for folded in map(fold, unlabelled) for start, end in windowing.windows(folded)]
+    texts = _windows(unlabelled, windowing)
     augment = Augmenter(AugmentConfig(swaps=config.teacher.swaps), examples, terms, windowing.size)
     rng = random.Random(config.training.seed)
     texts += [augment(example, rng).text for _ in range(config.teacher.copies) for example in examples]
@@ -74,14 +97,23 @@ def taught(teacher: Model, texts: Sequence[str], layers: Sequence[Sequence[str]]
             f"The teacher does not know {', '.join(missing)}, and would teach that there are none. "
             "Train it on this data first, with --from if need be."
         )
-    extractor = Extractor(teacher)
     for first in range(0, len(texts), _LESSON):
-        lesson, path = texts[first : first + _LESSON], cache / f"{first}.json"
+        path = cache / f"{first}.json"
         if not path.exists():
             log.info("The teacher has labelled %d of %d windows.", first, len(texts))
-            found = [[(e.start, e.end, e.label) for e in document.entities] for document in extractor.pipe(lesson)]
             with atomic(path) as scratch:
-                scratch.write_text(json.dumps(found), "utf-8")
-        for text, spans in zip(lesson, json.loads(path.read_bytes()), strict=True):
-            placed = nested((span for span in spans if span[2] in known), text)
-            yield Example(text, tuple(s for s in placed if s.depth < len(layers) and s.label in layers[s.depth]))
+                scratch.write_text(json.dumps(_read(teacher, texts[first : first + _LESSON])), "utf-8")
+        for text, spans in json.loads(path.read_bytes()):
+            yield Example(text, _placed([span for span in spans if span[2] in known], text, layers))
+
+
+def _windows(texts: Iterable[str], windowing: Windowing) -> list[str]:
+    return [folded[start:end] for folded in map(fold, texts) for start, end in windowing.windows(folded)]
+
+
+def _read(model: Model, texts: Sequence[str]) -> list[tuple[str, list[Key]]]:
+    return [(d.text, [(e.start, e.end, e.label) for e in d.entities]) for d in Extractor(model).pipe(texts)]
+
+
+def _placed(spans: Iterable[Key], text: str, layers: Sequence[Sequence[str]]) -> tuple[GoldSpan, ...]:
+    return tuple(s for s in nested(spans, text) if s.depth < len(layers) and s.label in layers[s.depth])
