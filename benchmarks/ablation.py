@@ -35,6 +35,10 @@ RUNS = {
     "swaps": Run(BASELINE | {"augment.swaps": 0.15}),
     "typos": Run(BASELINE | {"augment.typos": 0.02}),
     "punctuation": Run(BASELINE | {"augment.punctuation": 0.1}),
+    "long": Run(BASELINE | {"training.epochs": 20}),
+    "long-augmented": Run(
+        {"training.epochs": 20, "augment.swaps": 0.15, "augment.typos": 0.005, "augment.punctuation": 0.03}
+    ),
     "pinyin": Run(BASELINE | {"pinyin.enabled": True}),
     "attention": Run(BASELINE | {"attention.enabled": True, "attention.size": 128, "attention.heads": 4}),
     "word2vec-characters": Run(BASELINE | {"chars.vectors": ""}),

@@ -38,6 +38,7 @@ class GlyphConfig(Section):
 class LexiconConfig(Section):
     file: str = ""
     shipped: bool = False
+    entities: bool = True
     vectors: str = ""
     size: PositiveInt = 50
     weighted: bool = True

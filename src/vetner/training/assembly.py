@@ -67,7 +67,7 @@ def _words(config: Config, examples: Sequence[Example]) -> tuple[WordEmbedding, 
         terms = read_terms(Path(settings.file))
     else:
         terms = mining.merge(
-            mining.frequent_entities(examples, settings.min_count),
+            mining.frequent_entities(examples, settings.min_count) if settings.entities else (),
             mining.frequent_words(mining.segment(texts), settings.min_count),
             _words_of_file(Path(settings.vectors), texts, settings.common_words) if settings.vectors else (),
         )
