@@ -3,7 +3,16 @@ import pytest
 from vetner import VetnerError
 from vetner.files import atomic, decode, read_text
 
-TEXTS = ["病猪发热", "猪瘟,disease\n", "病牛瘤胃臌气，未见腹泻。\r\nT 39.8℃", "猪 B-A\n的 O\n\n" * 50, "plain", ""]
+TEXTS = [
+    "猪瘟",
+    "腹泻",
+    "病猪发热",
+    "猪瘟,disease\n",
+    "病牛瘤胃臌气，未见腹泻。\r\nT 39.8℃",
+    "猪 B-A\n的 O\n\n" * 50,
+    "plain",
+    "",
+]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "gb18030", "utf-16"])

@@ -10,10 +10,13 @@ from charset_normalizer import from_bytes
 
 from vetner.errors import VetnerError, located
 
+_ENCODINGS = ["utf_8", "gb18030", "utf_16"]  # in order of preference
+
 
 def decode(data: bytes) -> str:
-    # Left to choose among all encodings, the detector reads short GBK files as Big5 or Korean.
-    match = from_bytes(data, cp_isolation=["utf_8", "gb18030", "utf_16"], threshold=10).best()
+    # Left to its own choice, the detector reads short GBK files as Big5 or Korean, and short UTF-8 ones as GBK.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or "\0" in (text := str(match)):
         raise VetnerError("this is not text in UTF-8, GBK, GB18030 or UTF-16. Save it as UTF-8 text.")
     return text.removeprefix("\ufeff")

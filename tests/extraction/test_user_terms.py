@@ -19,6 +19,7 @@ def load(tmp_path):
         ("晨光一号,medicine,氟苯尼考\n腹泻,block\n", "utf-8-sig"),
         ("Term;Label;Concept\r\n晨光一号;Medicine;氟苯尼考\r\n;;\r\n腹泻;BLOCK;\r\n", "gbk"),
         ("本场用药表\n\n类型\t名称\t标准名\t备注\n药物\t晨光一号\t氟苯尼考\t新\n屏蔽\t腹泻\n", "utf-16"),
+        ('"晨光一号\n",medicine,氟苯尼考\n腹泻,block', "utf-8"),
         ("晨光一号，药物，氟苯尼考\n腹泻，-", "gbk"),
     ],
 )
@@ -50,6 +51,7 @@ def test_a_users_concept_joins_the_one_that_vetner_knows(load):
         ("猪瘟,diseas", "Did you mean 'disease'"),
         ("猪瘟", "no label"),
         (",disease", "no term"),
+        ('"猪瘟,disease', "quotation"),
         ("牛,disease", "earlier"),
     ],
 )

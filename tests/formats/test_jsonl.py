@@ -32,7 +32,7 @@ def test_a_document_survives_a_round_trip(document):
     assert list(jsonl.read(line, "f")) == [document]
 
 
-@pytest.mark.parametrize(("start", "end"), [(2, 4), (2, 3), (3, 5), (3, 4)])
+@pytest.mark.parametrize(("start", "end"), [(2, 4), (2, 3), (3, 5), (3, 4), (2.0, "4")])
 def test_utf16_and_inclusive_offsets_are_converted_when_the_text_proves_them(start, end):
     assert spans(read("🐷患猪瘟了", {"start": start, "end": end, "label": "D", "text": "猪瘟"})) == [(2, 4, "D")]
 

@@ -72,13 +72,19 @@ def _entity(item: Any) -> Entity:
     match item:
         case [start, end, label]:
             return _entity({"start": start, "end": end, "label": label})
-        case {"start": int(start), "end": int(end), "label": str(label)} if label.strip():
+        case {"start": start, "end": end, "label": str(label)} if label.strip() and all(map(_is_offset, (start, end))):
+            start, end = int(float(start)), int(float(end))
             negated, hypothetical = item.get("negated") or False, item.get("hypothetical") or False
             if negated not in (True, False) or hypothetical not in (True, False):
                 raise VetnerError(f'in {_shown(item)}, write "negated" and "hypothetical" as true or false, unquoted.')
             text, score, concept = str(item.get("text") or ""), item.get("score"), item.get("concept")
             return Entity(start, end, label.strip(), text, score, concept, bool(negated), bool(hypothetical))
     raise VetnerError(f'{_shown(item)} is not an entity. Write it like {{"start": 0, "end": 2, "label": "disease"}}.')
+
+
+def _is_offset(value: Any) -> bool:
+    """A whole number, also as data frames and spreadsheets write it: 2, 2.0 or "2"."""
+    return re.fullmatch(r"-?[0-9]{1,15}(\.0*)?", str(value)) is not None
 
 
 def _relation(item: Any, entities: list[Entity]) -> Relation:

@@ -21,22 +21,22 @@ _TITLE_LINES = 10
 
 def read_rows(path: Path, columns: tuple[str, ...]) -> list[tuple[int, dict[str, str]]]:
     """Each row's line number and its fields by column: those that a heading row names, or else `columns` in order."""
-    lines = [(number, line) for number, line in numbered_lines(read_text(path)) if not line.startswith("# ")]
+    lines = ["" if line.startswith("# ") else line for _, line in numbered_lines(read_text(path))]
     # A comma in a few lines is part of a name (2,4-滴); a separator is in most.
-    filled = [line for _, line in lines if line.strip()]
+    filled = [line for line in lines if line.strip()]
     separator = max(_SEPARATORS, key=lambda mark: sum(mark in line for line in filled))
     if path.suffix.lower() != ".csv" and 2 * sum(separator in line for line in filled) < len(filled):
         separator = "\t"
+    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True)
     rows = []
-    for number, line in lines:
-        try:
-            fields = [
-                field.strip() for field in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            ]
-        except csv.Error as error:
-            raise VetnerError(f"{path}:{number}: this line cannot be read ({error}). Mend or remove it.") from None
-        if any(fields):
-            rows.append((number, fields))
+    number = 1
+    try:
+        for row in reader:
+            if any(fields := [" ".join(field.split()) for field in row]):
+                rows.append((number, fields))
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise VetnerError(f"{path}:{number}: this line cannot be read ({error}). Check its quotation marks.") from None
 
     has_heading = False
     for index, (_, fields) in enumerate(rows[:_TITLE_LINES]):
@@ -47,8 +47,7 @@ def read_rows(path: Path, columns: tuple[str, ...]) -> list[tuple[int, dict[str,
     if not rows:
         raise VetnerError(f"{path}: it holds no terms. Write one on each line.")
     for number, fields in rows:
-        row = dict(zip(columns, fields, strict=False))
-        if not fold(row.get("term", "")).strip() or any(fields[len(columns) :]):
+        if not fold("".join(fields[columns.index("term") :][:1])).strip() or any(fields[len(columns) :]):
             raise VetnerError(
                 f"{path}:{number}: this line has no term, or too many fields. "
                 f"Write {'one field under each heading' if has_heading else ', '.join(columns)}."

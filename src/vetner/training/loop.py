@@ -99,9 +99,7 @@ class Trainer:
         """This process's share. All take as many steps, so the last may go round to the first batches."""
         rng = random.Random(f"{self.settings.seed} {epoch}")
         examples = [self.augment(example, rng) for example in self.examples]
-        batches = shuffled_batches(
-            examples, self.batch_size, np.random.default_rng([self.settings.seed, epoch])
-        )
+        batches = shuffled_batches(examples, self.batch_size, np.random.default_rng([self.settings.seed, epoch]))
         processes, rank = self.accelerator.num_processes, self.accelerator.process_index
         return [batches[(step * processes + rank) % len(batches)] for step in range(self.steps_per_epoch)]
 
