@@ -6,6 +6,12 @@ from vetner.formats import inline
 
 ROOT = Path(__file__).parent.parent
 
+# A program for `python -c`: the command line as the base install has it.
+WITHOUT_TRAINING = (
+    "import sys; sys.modules.update(dict.fromkeys('torch transformers accelerate gensim pypinyin onnx'.split()));"
+    "from vetner.cli import main; main()"
+)
+
 TRAINING = [
     "病{牛|A}{{瘤胃|B}臌气|D}，{产奶量减少|S}。",
     "{{牛皮蝇|P}蛆病|D}可用{伊维菌素|M}治疗。",

@@ -5,15 +5,11 @@ import subprocess
 import sys
 
 import pytest
-from samples import ROOT, found, tiny_options
+from samples import ROOT, WITHOUT_TRAINING, found, tiny_options
 
 import vetner
 
 EXAMPLE = ROOT / "examples" / "swine-erysipelas.txt"
-WITHOUT_TRAINING = (
-    "import sys; sys.modules.update(dict.fromkeys('torch transformers accelerate gensim pypinyin onnx'.split()));"
-    "from vetner.cli import main; main()"
-)
 
 
 def records(output):

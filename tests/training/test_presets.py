@@ -1,16 +1,21 @@
 """What every model must do, checked on each preset made small."""
 
+import json
 import shutil
+import subprocess
+import sys
+from itertools import pairwise
 
 import numpy as np
 import pytest
 import torch
-from samples import TINY, TRAINING, documents, spans
+from samples import TINY, TRAINING, WITHOUT_TRAINING, documents, found, spans
+from transformers import AutoConfig, AutoModel
 
 import vetner
 from vetner.features.characters import FIRST_ID
+from vetner.formats import jsonl
 from vetner.runtime.folder import open_model
-from vetner.text.fold import fold
 from vetner.training import run
 from vetner.training.assembly import assemble
 from vetner.training.config import PRESETS, load_config
@@ -92,14 +97,21 @@ def test_the_real_bert(tmp_path):
     assert tagger.bert.tokens[FIRST_ID + featurizer.alphabet.index("臌")] >= 21_128  # past the checkpoint's vocabulary
 
     assert run.train(GOLD, tmp_path / "model", config, dev=GOLD, device="cpu").overall.f1 == 1
-    model = open_model(tmp_path / "model")
     sentence = GOLD[1].text
-    separate = vetner.load(tmp_path / "model")("\n".join([sentence] * 340))
-    assert spans(separate) == [
-        (s + i * (len(sentence) + 1), e + i * (len(sentence) + 1), label)
-        for i in range(340)
-        for s, e, label in spans(GOLD[1])
-    ]
-    unbroken = fold(sentence[:-1] * 390)
-    assert len(unbroken) > 5_000 and max(end for _, end in model.windowing.windows(unbroken)) == len(unbroken)
-    assert vetner.load(tmp_path / "model")(unbroken).entities[-1].start > len(unbroken) - 2 * len(sentence)
+    texts = ["\n".join([sentence] * 340), sentence[:-1] * 390]  # 5,000 characters in lines, and with no break at all
+    command = [sys.executable, "-c", WITHOUT_TRAINING, "extract", "--model", tmp_path / "model"]
+    content = "\n".join(json.dumps({"text": text}) for text in texts)
+    output = subprocess.run(command, input=content, capture_output=True, encoding="utf-8", check=True).stdout
+    lines, unbroken = jsonl.read(output, "output")
+    assert found(lines) == found(GOLD[1]) * 340
+    starts = [entity.start for entity in unbroken.entities]
+    assert max(after - before for before, after in pairwise([0, *starts, len(unbroken.text)])) < 2 * len(sentence)
+
+
+@pytest.mark.parametrize("kind", ["roberta", "electra", "distilbert"])
+def test_other_bert_like_models_take_the_adapter(kind, tiny_bert, tmp_path):
+    folder = shutil.copytree(tiny_bert, tmp_path / kind)
+    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "pad_token_id": 0}
+    AutoModel.from_config(AutoConfig.for_model(kind, vocab_size=100, **sizes)).save_pretrained(folder)
+    config = load_config("pdcner", values=TINY | {"bert.name": str(folder), "bert.layers": 1})
+    assert_every_parameter_learns(config)

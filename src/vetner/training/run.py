@@ -14,21 +14,30 @@ from rich.progress import Progress
 
 from vetner.document import Document
 from vetner.errors import VetnerError
-from vetner.evaluation import Report, score
+from vetner.evaluation import Report, Scheme, score
 from vetner.extraction import Extractor
 from vetner.features import Featurizer
 from vetner.files import read_text
 from vetner.nn.tagger import Tagger
 from vetner.runtime import folder
 from vetner.runtime.model import Model
+from vetner.text.fold import fold
 from vetner.text.windows import Windowing
 from vetner.training import supervision
 from vetner.training.assembly import assemble
 from vetner.training.augmentation import Augmenter
+from vetner.training.calibration import best_temperature, divide_scores
 from vetner.training.card import model_card
 from vetner.training.config import Config
 from vetner.training.destination import Destination
-from vetner.training.examples import Example, choose_windowing, labels_by_depth, make_examples, split_off_dev
+from vetner.training.examples import (
+    Example,
+    choose_windowing,
+    gold_spans,
+    labels_by_depth,
+    make_examples,
+    split_off_dev,
+)
 from vetner.training.export import export_onnx
 from vetner.training.inference import as_model
 from vetner.training.loop import Trainer, from_main
@@ -65,6 +74,8 @@ def train(
         logging.getLogger("vetner").setLevel(logging.ERROR)
     if unlabelled and not (teacher or base):
         raise VetnerError("Unlabelled text is for a trained model to label. Give --teacher or --from too.")
+    for document in documents:  # wherever the split would put it, a document with crossing spans is refused
+        gold_spans(document, fold(document.text))
     if dev is None:
         documents, dev = split_off_dev(documents, config.training.dev_share, config.training.seed)
     elif not any(document.entities for document in dev):
@@ -72,28 +83,15 @@ def train(
     tagger, featurizer, windowing, examples = (
         _continued(base, config, documents, unlabelled) if base else _fresh(config, documents)
     )
-    log.info(
-        "Training %s on %d documents, with %d as dev, on %s.",
-        config.preset,
-        len(documents),
-        len(dev),
-        f"{accelerator.device.type}" + f" in {accelerator.num_processes} processes" * (accelerator.num_processes > 1),
-    )
+    processes = accelerator.num_processes
+    where = accelerator.device.type + (f" in {processes} processes" if processes > 1 else "")
+    log.info("Training %s on %d documents, with %d as dev, on %s.", config.preset, len(documents), len(dev), where)
 
     terms = featurizer.lexicon.terms if featurizer.lexicon else ()
     if main:
         gold = [(d.text, [(e.start, e.end, e.label) for e in d.entities]) for d in dev]
         sources = [read_text(source / folder.MANIFEST) for source in (base, teacher) if source]
-        run = (
-            config.model_dump(),
-            examples,
-            gold,
-            terms,
-            featurizer.alphabet,
-            sources,
-            unlabelled,
-            accelerator.num_processes,
-        )
+        run = (config.model_dump(), examples, gold, terms, featurizer.alphabet, sources, unlabelled, processes)
         destination.claim(hashlib.sha256(json.dumps(run).encode()).hexdigest())
     lessons: list[Example] = []
     if teacher:
@@ -103,7 +101,7 @@ def train(
         )
 
     # A continued model also finds what the dev data leaves unlabelled, which is no error.
-    scheme = supervision.scheme_of([*documents, *dev]) if base else None
+    scheme = supervision.scheme_of([*documents, *dev]) if base else Scheme()
 
     def dev_f1() -> float:
         with torch.autocast(accelerator.device.type, torch.bfloat16, config.training.precision == "bfloat16"):
@@ -119,6 +117,7 @@ def train(
         return None
 
     log.info("Writing the model of epoch %d.", history.best_epoch)
+    divide_scores(tagger, best_temperature(as_model(tagger, featurizer, windowing), dev, scheme))
     with destination.publishing() as staged:
         write_model(staged, config, tagger.cpu(), featurizer, windowing)
         report = score(dev, Extractor(_open(staged)).pipe(dev), scheme)
