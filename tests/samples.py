@@ -27,6 +27,7 @@ TINY = {
     "glyph.size": 8,
     "lexicon.size": 8,
     "lexicon.shipped": False,
+    "lexicon.entities": True,
     "encoder.size": 24,
     "encoder.dropout": 0.1,
     "attention.size": 16,
