@@ -36,6 +36,7 @@ _CONTINUING = {
     "training.precision": "float32",
     "training.seed": 0,
     "export.half": False,
+    "export.min_score": 0,
 }
 
 
@@ -80,6 +81,7 @@ class TeacherConfig(Section):
 
 class ExportConfig(Section):
     half: bool = False
+    min_score: Share = 0
 
 
 class Config(NetworkConfig):
