@@ -17,23 +17,12 @@ DEV = read_labelled(ROOT / "corpus" / "dev")
 
 
 def test_the_temperature_undoes_overconfidence():
-    model = replace(open_model(), min_score=0)
+    model = open_model()
     layers = [Decoder(layer.labels, 2 * layer.transitions) for layer in model.layers]
     overconfident = replace(model, network=lambda arrays: 2 * model.network(arrays), layers=layers)
     assert best_temperature(model, DEV, Scheme()) == pytest.approx(1, abs=0.11)
     assert best_temperature(overconfident, DEV, Scheme()) == 2
     assert best_temperature(overconfident, DEV[:1], Scheme()) == 1
-
-
-def test_a_least_score_drops_only_the_less_probable_spans():
-    every, likely = (
-        {(d.id, e): e.score for d in Extractor(replace(open_model(), min_score=least)).pipe(DEV) for e in d.entities}
-        for least in (0, 0.7)
-    )
-    assert min(every.values()) < 0.7 <= min(likely.values())
-    assert {(name, e.start, e.end) for (name, e), p in every.items() if p > 0.7} <= {
-        (n, e.start, e.end) for n, e in likely
-    }
 
 
 def test_dividing_the_scores_keeps_the_entities():

@@ -53,7 +53,6 @@ def open_model(path: str | PathLike[str] | None = None, threads: int | None = No
             _featurizer(json.loads((folder / VOCABULARY).read_bytes())),
             onnx_network(folder / NETWORK, threads),
             [Decoder(layer["labels"], np.array(layer["transitions"])) for layer in manifest["layers"]],
-            manifest["min_score"],
         )
     except VetnerError:
         raise
@@ -66,12 +65,7 @@ def open_model(path: str | PathLike[str] | None = None, threads: int | None = No
 def write_description(folder: Path, model: Model) -> None:
     """Write all that `open_model` reads but the network."""
     layers = [{"labels": layer.labels, "transitions": layer.transitions.tolist()} for layer in model.layers]
-    manifest = {
-        "format": FORMAT_VERSION,
-        "windowing": asdict(model.windowing),
-        "min_score": model.min_score,
-        "layers": layers,
-    }
+    manifest = {"format": FORMAT_VERSION, "windowing": asdict(model.windowing), "layers": layers}
     pinyin, lexicon = model.featurizer.pinyin, model.featurizer.lexicon
     vocabulary = {
         "alphabet": model.featurizer.alphabet,

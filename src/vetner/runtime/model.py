@@ -23,7 +23,6 @@ class Model:
     featurizer: Featurizer
     network: Network
     layers: Sequence[Decoder]  # one for each depth of nesting, outermost first
-    min_score: float = 0  # spans on the best path that are less probable than this are not entities
 
     @property
     def labels(self) -> list[str]:
@@ -40,9 +39,7 @@ class Model:
             codes = codes.reshape(len(texts), -1)
             for layer, scores in zip(self.layers, emissions, strict=True):
                 for index, spans in zip(batch, layer(scores, codes > 0, codes == ord(" ")), strict=True):
-                    found[index] += [
-                        span for span in spans if span.score >= self.min_score and _fits(span, found[index])
-                    ]
+                    found[index] += [span for span in spans if _fits(span, found[index])]
         return found
 
 

@@ -36,7 +36,6 @@ _CONTINUING = {
     "training.precision": "float32",
     "training.seed": 0,
     "export.half": False,
-    "export.min_score": 0,
 }
 
 
@@ -81,7 +80,6 @@ class TeacherConfig(Section):
 
 class ExportConfig(Section):
     half: bool = False
-    min_score: Share = 0
 
 
 class Config(NetworkConfig):

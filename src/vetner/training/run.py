@@ -4,7 +4,6 @@ import hashlib
 import json
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import timedelta
 from os import PathLike
 from pathlib import Path
@@ -127,7 +126,7 @@ def train(
 
 
 def write_model(path: Path, config: Config, tagger: Tagger, featurizer: Featurizer, windowing: Windowing) -> None:
-    folder.write_description(path, replace(as_model(tagger, featurizer, windowing), min_score=config.export.min_score))
+    folder.write_description(path, as_model(tagger, featurizer, windowing))
     export_onnx(tagger, featurizer, path / folder.NETWORK, half=config.export.half)
     save_weights(path, tagger, config.export.half)
     (path / folder.CONFIG).write_text(config.model_dump_json(indent=2), "utf-8")
