@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vetner.errors import VetnerError, located
+from vetner.extraction.overlaps import Overlaps
 from vetner.labels import LIVESTOCK_LABELS, NESTINGS
 from vetner.lexicon import Lexicon, Term
 from vetner.lexicon.concepts import default_concepts
@@ -39,14 +40,10 @@ class UserTerms:
     def apply(self, folded: str, spans: Sequence[Span]) -> list[Span]:
         """Take out the blocked spans and put in the terms. A term gives way only to a longer name that is listed."""
         kept = {span for span in spans if self._entries.get(folded[span.start : span.end]) != Entry(None)}
-        at: dict[int, list[Span]] = {}
         terms = list(self._matches(folded))
-        for span in kept if terms else ():
-            for position in range(span.start, span.end):
-                at.setdefault(position, []).append(span)
+        overlapping = Overlaps(kept if terms else ())
         for term in terms:
-            near = {span for position in range(term.start, term.end) for span in at.get(position, ())}
-            rivals = {span for span in near if not (_nests(term, span) or _nests(span, term))}
+            rivals = {span for span in overlapping(term) if not (_nests(term, span) or _nests(span, term))}
             if not any(
                 _within(term, span) and default_concepts().is_listed(folded[span.start : span.end], span.label)
                 for span in rivals

@@ -1,8 +1,10 @@
 """Sentences, and overlapping windows over those that are too long for a network."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+
+from vetner.text.fold import fold
 
 SENTENCE_ENDS = "。!?"
 
@@ -39,3 +41,7 @@ class Windowing:
                 yield start, start + self.size
                 start += self.size - self.overlap
             yield start, end
+
+    def cut(self, texts: Iterable[str]) -> list[str]:
+        """Fold the texts, and return the text of all their windows."""
+        return [folded[start:end] for folded in map(fold, texts) for start, end in self.windows(folded)]

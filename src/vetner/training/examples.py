@@ -39,6 +39,8 @@ def split_off_dev(documents: Sequence[Document], share: float, seed: int) -> tup
     labelled = {document.text for document in documents if document.entities}
     if len(labelled) < 2:
         raise VetnerError("Setting dev data aside takes at least two documents with entities. Add more, or give --dev.")
+    for document in documents:  # crossing spans are refused, whichever side they would fall on
+        gold_spans(document, fold(document.text))
     held: set[str] = set()
     for texts, least in ((labelled, 1), ({document.text for document in documents} - labelled, 0)):
         count = max(least, min(round(share * len(texts)), len(texts) - 1))

@@ -7,7 +7,6 @@ from pathlib import Path
 from vetner.errors import VetnerError
 from vetner.files import atomic
 from vetner.lexicon import Term, write_terms
-from vetner.text.fold import fold
 from vetner.text.windows import Windowing
 from vetner.training import mining, vectors
 
@@ -30,8 +29,7 @@ def build_lexicon(
         if (output / name).exists() and not overwrite:
             raise VetnerError(f"{output / name} exists. Give another --output, or add --overwrite.")
     # word2vec ignores what lies past 10,000 tokens in a sentence.
-    windowing = Windowing(size=5_000, overlap=0)
-    sentences = [folded[start:end] for folded in map(fold, texts) for start, end in windowing.windows(folded)]
+    sentences = Windowing(size=5_000, overlap=0).cut(texts)
     segmented = mining.segment(sentences, glossary)
     mined = mining.frequent_words(segmented, min_count)
     if not mined:

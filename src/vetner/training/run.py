@@ -21,7 +21,6 @@ from vetner.files import read_text
 from vetner.nn.tagger import Tagger
 from vetner.runtime import folder
 from vetner.runtime.model import Model
-from vetner.text.fold import fold
 from vetner.text.windows import Windowing
 from vetner.training import supervision
 from vetner.training.assembly import assemble
@@ -33,7 +32,6 @@ from vetner.training.destination import Destination
 from vetner.training.examples import (
     Example,
     choose_windowing,
-    gold_spans,
     labels_by_depth,
     make_examples,
     split_off_dev,
@@ -74,8 +72,6 @@ def train(
         logging.getLogger("vetner").setLevel(logging.ERROR)
     if unlabelled and not (teacher or base):
         raise VetnerError("Unlabelled text is for a trained model to label. Give --teacher or --from too.")
-    for document in documents:  # wherever the split would put it, a document with crossing spans is refused
-        gold_spans(document, fold(document.text))
     if dev is None:
         documents, dev = split_off_dev(documents, config.training.dev_share, config.training.seed)
     elif not any(document.entities for document in dev):

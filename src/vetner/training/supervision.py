@@ -11,6 +11,7 @@ from vetner.document import Document, Entity
 from vetner.errors import VetnerError
 from vetner.evaluation.scheme import Key, Scheme
 from vetner.extraction import Extractor
+from vetner.extraction.overlaps import Overlaps
 from vetner.files import atomic
 from vetner.lexicon import Term
 from vetner.runtime.model import Model
@@ -41,14 +42,15 @@ def completed(documents: Sequence[Document], base: Model) -> Iterator[Document]:
     def fits(guess: Entity, gold: Entity) -> bool:
         inner, outer = sorted((guess, gold), key=lambda entity: len(entity.text))
         within = outer.start <= inner.start and inner.end <= outer.end and len(inner.text) < len(outer.text)
-        return guess.end <= gold.start or gold.end <= guess.start or (within and inner.label in inner_labels)
+        return within and inner.label in inner_labels
 
     for document, found in zip(documents, Extractor(base).pipe(documents), strict=True):
         added: list[Entity] = []
         covered = 0
+        overlapping = Overlaps(document.entities)
         for guess in found.entities:
             is_inner, covered = guess.end <= covered, max(covered, guess.end)
-            near = [gold for gold in document.entities if gold.start < guess.end and guess.start < gold.end]
+            near = overlapping(guess)
             in_gold = any(gold.start <= guess.start and guess.end <= gold.end for gold in near)
             unlabelled = guess.label not in (scheme.labels or ()) or (scheme.flat and is_inner and in_gold)
             if unlabelled and all(fits(guess, gold) for gold in near):
@@ -73,7 +75,7 @@ def rehearsal(
     texts = unlabelled or REHEARSAL.read_text("utf-8").splitlines()[:count]
     return [
         Example(text, tuple(s for s in _placed(spans, text, layers) if (s.depth, s.label) not in decided), decided)
-        for text, spans in _read(base, _windows(texts, base.windowing))
+        for text, spans in _read(base, base.windowing.cut(texts))
     ]
 
 
@@ -81,7 +83,7 @@ def lesson_texts(
     config: Config, examples: Sequence[Example], terms: Iterable[Term], unlabelled: Iterable[str], windowing: Windowing
 ) -> list[str]:
     """The windows for a teacher to label: those of `unlabelled`, and training examples with other entities in them."""
-    texts = _windows(unlabelled, windowing)
+    texts = windowing.cut(unlabelled)
     augment = Augmenter(AugmentConfig(swaps=config.teacher.swaps), examples, terms, windowing.size)
     rng = random.Random(config.training.seed)
     texts += [augment(example, rng).text for _ in range(config.teacher.copies) for example in examples]
@@ -105,10 +107,6 @@ def taught(teacher: Model, texts: Sequence[str], layers: Sequence[Sequence[str]]
                 scratch.write_text(json.dumps(_read(teacher, texts[first : first + _LESSON])), "utf-8")
         for text, spans in json.loads(path.read_bytes()):
             yield Example(text, _placed([span for span in spans if span[2] in known], text, layers))
-
-
-def _windows(texts: Iterable[str], windowing: Windowing) -> list[str]:
-    return [folded[start:end] for folded in map(fold, texts) for start, end in windowing.windows(folded)]
 
 
 def _read(model: Model, texts: Sequence[str]) -> list[tuple[str, list[Key]]]:
