@@ -7,26 +7,10 @@ from pathlib import Path
 from vetner.document import Document
 from vetner.errors import VetnerError
 from vetner.files import read_text
-from vetner.formats import conll, inline, jsonl
+from vetner.formats import jsonl
 
-_JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _UNREAD_SUFFIXES = (".csv", ".tsv", ".xls", ".xlsx", ".doc", ".docx", ".pdf", ".htm", ".html", ".png", ".jpg", ".jpeg")
-
-
-def read_labelled(path: str | PathLike[str]) -> list[Document]:
-    """Read JSON Lines, inline marks or CoNLL, told apart by content, from a file or all the files in a folder."""
-    documents: list[Document] = []
-    for file in list_files(Path(path)):
-        content = read_text(file)
-        if file.suffix.lower() in _JSON_SUFFIXES or jsonl.recognises(content):
-            documents += jsonl.read(content, str(file))
-        elif inline.recognises(content) and not conll.recognises(content):
-            documents += inline.read(content, str(file))
-        else:
-            documents += conll.read(content, str(file))
-    if not documents:
-        raise VetnerError(f"{path}: it holds no documents. Give labelled JSON Lines, CoNLL or inline marks.")
-    return documents
 
 
 def read_texts(path: str | PathLike[str]) -> Iterator[Document]:
@@ -35,7 +19,7 @@ def read_texts(path: str | PathLike[str]) -> Iterator[Document]:
         suffix = file.suffix.lower()
         if suffix in _UNREAD_SUFFIXES:
             raise VetnerError(f"{file}: vetner does not read {suffix} files. Save the text as .txt or JSON Lines.")
-        yield from parse_texts(read_text(file), str(file), is_json=suffix in _JSON_SUFFIXES)
+        yield from parse_texts(read_text(file), str(file), is_json=suffix in JSON_SUFFIXES)
 
 
 def parse_texts(content: str, name: str, *, is_json: bool = False) -> Iterator[Document]:
