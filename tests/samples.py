@@ -8,7 +8,7 @@ ROOT = Path(__file__).parent.parent
 
 # A program for `python -c`: the command line as the base install has it.
 WITHOUT_TRAINING = (
-    "import sys; sys.modules.update(dict.fromkeys('torch transformers accelerate gensim pypinyin onnx'.split()));"
+    "import sys; sys.modules.update(dict.fromkeys('torch transformers accelerate pypinyin onnx'.split()));"
     "from vetner.cli import main; main()"
 )
 
@@ -36,8 +36,8 @@ TINY = {
     "training.min_batches": 1,
     "training.learning_rate": 0.02,
     "training.bert_learning_rate": 0.003,
-    "training.epochs": 50,
-    "training.patience": 50,
+    "training.epochs": 60,
+    "training.patience": 60,
 }
 
 

@@ -3,7 +3,6 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from samples import ROOT, TINY, TRAINING, documents
 
 from vetner import VetnerError
@@ -13,7 +12,7 @@ from vetner.training.assembly import assemble
 from vetner.training.config import load_config
 from vetner.training.examples import make_examples
 from vetner.training.lexicon_folder import lexicon_settings
-from vetner.training.vectors import embedding_table, read_vectors
+from vetner.training.vectors import context_vectors, embedding_table, read_vectors
 
 EXAMPLES = make_examples(documents(*TRAINING), Windowing())
 
@@ -25,8 +24,9 @@ def test_a_lexicon_is_mined_merged_and_used_in_training(cli, tmp_path):
     terms = read_terms(tmp_path / "out" / "terms.tsv")
     assert terms[:2] == [Term("菱形疹块", "symptom", 1), Term("噻苯达唑")]
     assert "猪丹毒" in [term.text for term in terms] and all(term.frequency >= 2 for term in terms[2:])
-    words = KeyedVectors.load_word2vec_format(str(tmp_path / "out" / "words.vec"))
-    assert words["菱形疹块"].shape == (12,)
+    header, *rows = [line.split(" ") for line in (tmp_path / "out" / "words.vec").read_text("utf-8").splitlines()]
+    assert header == [str(len(rows)), "12"] and {len(row) for row in rows} == {13}
+    assert "菱形疹块" in [row[0] for row in rows]
 
     config = load_config("pgla-dcner", values=TINY | lexicon_settings(tmp_path / "out"))
     tagger, featurizer = assemble(config, EXAMPLES)
@@ -36,10 +36,13 @@ def test_a_lexicon_is_mined_merged_and_used_in_training(cli, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["v.txt", "bare.txt", "v.bin", "v.txt.gz"])
-def test_word2vec_files_are_read_as_gensim_writes_them(tmp_path, name):
-    vectors = KeyedVectors(3)
-    vectors.add_vectors(["猪", "牛", "H5N1"], np.arange(9, dtype=np.float32).reshape(3, 3))
-    vectors.save_word2vec_format(str(tmp_path / name), binary=name == "v.bin", write_header=name != "bare.txt")
+def test_word2vec_files_are_read_in_each_form(tmp_path, name):
+    rows = zip(["猪", "牛", "H5N1"], np.arange(9, dtype="<f4").reshape(3, 3), strict=True)
+    content = b"3 3\n" * (name != "bare.txt") + b"".join(
+        f"{word} ".encode() + (row.tobytes() if name == "v.bin" else " ".join(map(str, row)).encode()) + b"\n"
+        for word, row in rows
+    )
+    (tmp_path / name).write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
     read = read_vectors(tmp_path / name, {"猪", "h5n1", "羊"})
     assert {word: vector.tolist() for word, vector in read.items()} == {"猪": [0, 1, 2], "h5n1": [6, 7, 8]}
 
@@ -75,3 +78,13 @@ def test_a_word_without_a_vector_takes_its_characters():
         ["猪", "瘟", "猪瘟"], {"猪": np.array([1.0, 0]), "瘟": np.array([0, 1.0]), "牛": np.ones(2)}, 0
     )
     np.testing.assert_allclose(table[2], table[:2].mean(axis=0), atol=1e-6)
+
+
+def test_words_with_the_same_neighbours_get_like_vectors():
+    sentences = [["病", animal, "发热"] for animal in "猪牛"] + [
+        ["注射", drug, "三天"] for drug in ("青霉素", "链霉素")
+    ]
+    found = context_vectors(sentences, 16, 0)
+    assert found["猪"].shape == (16,)
+    assert found["猪"] @ found["牛"] > 0.9 > 0.1 > found["猪"] @ found["青霉素"]
+    assert np.isfinite(context_vectors([["猪"]], 4, 0)["猪"]).all()

@@ -2,15 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Generic, TypeVar
 
 from vetner.document import Entity
 from vetner.runtime.decoder import Span
 
-T = TypeVar("T", Entity, Span)
 
-
-class Overlaps(Generic[T]):
+class Overlaps[T: (Entity, Span)]:
     def __init__(self, spans: Iterable[T]) -> None:
         self._at: defaultdict[int, list[T]] = defaultdict(list)
         for span in spans:

@@ -32,7 +32,7 @@ class Lexicon:
         """Every occurrence, overlapping ones too, as (index of the term, start, end)."""
         return self._matcher.find_matches_as_indexes(folded, overlapping=True)
 
-    def counted(self, texts: Iterable[str]) -> "Lexicon":
+    def counted(self, texts: Iterable[str]) -> Lexicon:
         """The same terms with their frequencies in `texts`. A match that a longer one covers does not count."""
         counts: Counter[int] = Counter()
         for text in texts:

@@ -54,7 +54,7 @@ def _characters(config: Config, texts: list[str], alphabet: str) -> tuple[Charac
     elif config.chars.vectors:
         known = vectors.read_vectors(Path(config.chars.vectors), set(alphabet + gbk_characters()))
     else:
-        known = vectors.word2vec([list(text) for text in texts], config.chars.size, config.training.seed)
+        known = vectors.context_vectors([list(text) for text in texts], config.chars.size, config.training.seed)
     alphabet = "".join(dict.fromkeys([*alphabet, *known]))
     table = vectors.embedding_table([""] * FIRST_ID + list(alphabet), known, config.training.seed)
     return CharacterEmbedding(torch.from_numpy(table), config.chars.dropout), alphabet

@@ -23,7 +23,7 @@ class GoldSpan(NamedTuple):
     label: str
     depth: int
 
-    def moved(self, by: int) -> "GoldSpan":
+    def moved(self, by: int) -> GoldSpan:
         return GoldSpan(self.start + by, self.end + by, self.label, self.depth)
 
 

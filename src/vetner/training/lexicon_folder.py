@@ -28,7 +28,6 @@ def build_lexicon(
     for name in (TERMS, CHARS, WORDS):
         if (output / name).exists() and not overwrite:
             raise VetnerError(f"{output / name} exists. Give another --output, or add --overwrite.")
-    # word2vec ignores what lies past 10,000 tokens in a sentence.
     sentences = Windowing(size=5_000, overlap=0).cut(texts)
     segmented = mining.segment(sentences, glossary)
     mined = mining.frequent_words(segmented, min_count)
@@ -37,7 +36,7 @@ def build_lexicon(
     counts = Counter(word for sentence in segmented for word in sentence)
     terms = mining.merge((term._replace(frequency=counts[term.text]) for term in glossary), mined)
 
-    chars = vectors.word2vec([list("".join(sentence)) for sentence in segmented], char_size, seed)
+    chars = vectors.context_vectors([list("".join(sentence)) for sentence in segmented], char_size, seed)
     words = vectors.word_vectors(segmented, word_size, seed)
     listed = {term.text for term in terms}
     with (

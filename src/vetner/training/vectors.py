@@ -1,13 +1,13 @@
-"""Character and word vectors: training them with word2vec, and reading and writing word2vec files."""
+"""Character and word vectors: learning them from text, and reading and writing word2vec files."""
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
-from gensim.models import Word2Vec
-from gensim.utils import open as open_compressed
+import smart_open
+import torch
 from numpy.typing import NDArray
 
 from vetner.errors import VetnerError
@@ -16,21 +16,42 @@ from vetner.text.fold import fold
 Vector = NDArray[np.float32]
 
 SHIPPED_TABLE = Path(__file__).parent / "char_vectors.npz"
+_REACH = 5  # how far apart two tokens may be and still count as neighbours
 _SPREAD = 0.4  # of the starting values, beside which a step of Adam is small but not lost
 
 
-def word2vec(sentences: Sequence[Sequence[str]], size: int, seed: int, min_count: int = 1) -> dict[str, Vector]:
-    """Skip-gram vectors. One worker, since more would make them differ from run to run."""
-    model = Word2Vec(vector_size=size, sg=1, min_count=min_count, workers=1, seed=seed)
-    model.build_vocab(sentences)
-    if len(model.wv):
-        model.train(sentences, total_examples=len(sentences), epochs=5)
-    return dict(zip(model.wv.index_to_key, model.wv.vectors, strict=True))
+def context_vectors(sentences: Sequence[Sequence[str]], size: int, seed: int) -> dict[str, Vector]:
+    """A vector for each token, from the tokens near it.
+
+    Skip-gram word2vec implicitly factorises the matrix of pointwise mutual information between tokens and their
+    neighbours (Levy and Goldberg, 2014). This factorises its positive part outright, which takes one pass.
+    """
+    ids = {token: index for index, token in enumerate(dict.fromkeys(chain.from_iterable(sentences)))}
+    if not ids:
+        return {}
+    gap = [-1] * _REACH
+    text = torch.tensor([index for sentence in sentences for index in (*map(ids.get, sentence), *gap)])
+    counts = torch.zeros(len(ids), len(ids), layout=torch.sparse_coo)
+    for distance in range(1, _REACH + 1):
+        pairs = torch.stack([text[:-distance], text[distance:]])
+        pairs = pairs[:, (pairs >= 0).all(0)]
+        nearness = torch.full(pairs.shape[1:], _REACH + 1.0 - distance)
+        counts = (counts + torch.sparse_coo_tensor(pairs, nearness, counts.shape, check_invariants=False)).coalesce()
+    counts = (counts + counts.T).coalesce()
+    totals = counts @ torch.ones(len(ids))
+    chance = totals**0.75 / (totals**0.75).sum()  # word2vec's smoothing, which keeps rare neighbours from dominating
+    token, neighbour = counts.indices()
+    counts.values().div_(totals[token] * chance[neighbour]).log_().clamp_(min=0)
+    with torch.random.fork_rng([]):
+        torch.manual_seed(seed)
+        directions, strengths, _ = torch.svd_lowrank(counts, min(size, len(ids)), niter=3)
+    table = torch.nn.functional.normalize(directions * strengths.sqrt())
+    return dict(zip(ids, torch.nn.functional.pad(table, (0, size - len(strengths))).numpy(), strict=True))
 
 
-def word_vectors(segmented: Sequence[Sequence[str]], size: int, seed: int, min_count: int = 1) -> dict[str, Vector]:
+def word_vectors(segmented: Sequence[Sequence[str]], size: int, seed: int) -> dict[str, Vector]:
     """Vectors for words and, in the same space, for all their characters, which stand in for terms with none."""
-    return word2vec([*segmented, *(list("".join(words)) for words in segmented)], size, seed, min_count)
+    return context_vectors([*segmented, *(list("".join(words)) for words in segmented)], size, seed)
 
 
 def shipped_vectors(size: int) -> dict[str, Vector]:
@@ -94,7 +115,7 @@ def _entries(path: Path) -> Iterator[tuple[int, str, bytes, int]]:
     """Yield each entry's line number, its folded word, its values unparsed, and the size that they should have."""
     if not path.is_file():
         raise VetnerError(f"{path}: there is no such file. Check the path of the vectors.")
-    with open_compressed(str(path), "rb") as file:
+    with smart_open.open(path.absolute(), "rb") as file:
         first = file.readline().removeprefix(b"\xef\xbb\xbf")
         fields = first.split()
         has_header = len(fields) == 2 and all(map(bytes.isdigit, fields))
