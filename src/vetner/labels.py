@@ -22,3 +22,19 @@ LIVESTOCK_LABELS = (
 
 # (outer, inner), as the labelling guide allows.
 NESTINGS = {("symptom", "body_part"), ("disease", "body_part"), ("disease", "pathogen")}
+
+# The characters by which a name tells its species.
+SPECIES = "猪牛羊鸡鸭鹅兔马驴犬猫鸽鹿"
+
+# The relation that leads from a disease to an entity of each label.
+RELATIONS = {
+    "symptom": "has_symptom",
+    "pathogen": "caused_by",
+    "medicine": "treated_with",
+    "control": "controlled_by",
+    "animal": "affects",
+    "category": "is_a",
+}
+
+# The livestock label that a model's label stands for: it may be the Chinese name.
+STANDARD_LABELS = {name: label for label in LIVESTOCK_LABELS for name in (label.name, label.chinese)}

@@ -1,0 +1,5 @@
+"""Relations from a disease to its signs, causes, remedies, hosts and class, found by rule among finished entities."""
+
+from vetner.extraction.relations.facts import check_labels, with_relations
+
+__all__ = ["check_labels", "with_relations"]
