@@ -88,6 +88,12 @@ def mentions(clauses: list[Clause]) -> list[list[Mention]]:
     return found
 
 
+def stated_aliases(document: Document) -> Iterator[tuple[Entity, Entity]]:
+    """Each disease's first mention, with the later ones that word it differently, as in 猪丹毒俗称打火印."""
+    for disease in dict.fromkeys(mention.disease for named in mentions(list(clauses(document))) for mention in named):
+        yield from ((disease.mentions[0], other) for other in disease.mentions[1:])
+
+
 def _lists(outline: str) -> Iterator[list[list[int]]]:
     """Diseases that are listed together, each as the places of its names."""
     listed: list[list[int]] = []
