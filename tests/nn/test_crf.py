@@ -1,7 +1,8 @@
 """The CRF in training and at run time, against enumeration of every path."""
 
 import re
-from itertools import pairwise, product
+from collections import Counter
+from itertools import combinations, pairwise, product
 
 import numpy as np
 import pytest
@@ -10,9 +11,12 @@ import torchcrf
 from hypothesis import given
 from hypothesis import strategies as st
 
+from vetner.features import Featurizer
 from vetner.nn.crf import CRF
 from vetner.runtime import tags
-from vetner.runtime.decoder import Decoder
+from vetner.runtime.decoder import COVERED, FAR_FETCHED, LIKELY, Decoder
+from vetner.runtime.model import Model
+from vetner.text.windows import Windowing
 
 LABELS = ["x", "y"]
 LETTERS = "Obiesbies".replace("bies", "BIES", 1)  # tag numbers to letters: capitals for x
@@ -48,14 +52,21 @@ def case(seed):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_likelihood_best_path_and_span_probabilities(seed):
+def test_likelihood_and_span_probabilities(seed):
     emissions, transitions, real, crf = case(seed)
-    decoded = Decoder(LABELS, transitions)(emissions, real, np.zeros_like(real))
+    decoded = list(Decoder(LABELS, transitions)(emissions, real, np.zeros_like(real)))
     for row, length in enumerate(LENGTHS):
         paths = path_probabilities(emissions[row, :length], transitions)
-        assert [span[:3] for span in decoded[row]] == spans_of(max(paths, key=paths.get))
-        for span in decoded[row]:
-            assert span.score == pytest.approx(sum(p for path, p in paths.items() if span[:3] in spans_of(path)))
+        exact = Counter()
+        for path, p in paths.items():
+            exact.update(dict.fromkeys(spans_of(path), p))
+        covered = [sum(p for path, p in paths.items() if path[position]) for position in range(length)]
+        expected = {
+            span: p
+            for span, p in exact.items()
+            if p > LIKELY or (p > FAR_FETCHED and np.mean(covered[span[0] : span[1]]) > COVERED)
+        }
+        assert {span[:3]: span.score for text, span in decoded if text == row} == pytest.approx(expected)
 
         padded = torch.tensor([[*path, *[0] * (4 - length)] for path in paths])
         repeated = (torch.tensor(array[row]).expand(len(paths), *array.shape[1:]) for array in (emissions, real))
@@ -76,7 +87,7 @@ def test_the_share_of_the_paths_that_keep_to_some_tags():
 
 def test_likelihood_and_gradient_match_pytorch_crf():
     emissions, _, real, crf = case(0)
-    scores = crf.transitions.detach().masked_fill(~crf.legal, -1e4)
+    scores = crf.transitions.detach().masked_fill(~torch.tensor(tags.legal_transitions(2)), -1e4)
     oracle = torchcrf.CRF(9, batch_first=True)
     oracle.load_state_dict(
         {"transitions": scores[:-1, :-1], "start_transitions": scores[-1, :-1], "end_transitions": scores[:-1, -1]}
@@ -85,17 +96,33 @@ def test_likelihood_and_gradient_match_pytorch_crf():
     gold = torch.tensor(np.stack([tags.encode([(0, length, 1)], 4) for length in LENGTHS]))
     ours, theirs = (module(emissions, gold, torch.tensor(real)).sum() for module in (crf, oracle))
     torch.testing.assert_close(ours, theirs)
-    torch.testing.assert_close(*(torch.autograd.grad(value, emissions) for value in (ours, theirs)))
+    by_tag, by_step = torch.autograd.grad(ours, (emissions, crf.transitions))
+    expected = torch.autograd.grad(
+        theirs, (emissions, oracle.transitions, oracle.start_transitions, oracle.end_transitions)
+    )
+    torch.testing.assert_close((by_tag, by_step[:-1, :-1], by_step[-1, :-1], by_step[:-1, -1]), expected)
+    assert by_step[-1, -1] == 0
 
 
 @given(st.integers(0, 1000), st.sampled_from([0.1, 3, 40]))
-def test_random_scores_give_spans_that_lie_apart_and_off_blanks(seed, spread):
+def test_random_scores_give_spans_that_nest_or_lie_apart_and_off_blanks(seed, spread):
     rng = np.random.default_rng(seed)
-    real, blank = np.arange(200) < rng.integers(1, 201, (3, 1)), rng.random((3, 200)) < 0.2
-    decoded = Decoder(LABELS, rng.normal(0, 2, (10, 10)))(rng.normal(0, spread, (3, 200, 9)), real, blank & real)
-    for row, spans in enumerate(decoded):
-        assert all(before.end <= after.start for before, after in pairwise(spans))
+    texts = ["".join(rng.choice(list("牛牛牛牛 "), length)) for length in rng.integers(150, 201, 3)]
+    layers = [Decoder(LABELS, rng.normal(0, 2, (10, 10))) for _ in range(2)]
+    model = Model(
+        Windowing(), Featurizer(""), lambda arrays: rng.normal(0, spread, (*arrays["chars"].shape, 18)), layers
+    )
+    for text, spans in zip(texts, model.spans(texts), strict=True):
+        assert spans or spread < 1
+        for a, b in combinations(sorted(spans, key=lambda span: (span.start, -span.end)), 2):
+            assert a.end <= b.start or (b.end <= a.end and a[:3] != b[:3])
         for start, end, _, score in spans:
-            assert start < end <= real[row].sum()
-            assert 0 < score <= 1
-            assert not blank[row, start] and not blank[row, end - 1]
+            assert start < end <= len(text) and 0 < score <= 1
+            assert " " not in text[start] + text[end - 1]
+
+
+def test_an_entity_whose_label_is_in_doubt_is_found_once():
+    emissions = np.full((1, 1, 13), -9.0)
+    emissions[0, 0, [4, 8, 12]] = np.log([0.33, 0.35, 0.32])
+    model = Model(Windowing(), Featurizer(""), lambda _: emissions, [Decoder("xyz", np.zeros((14, 14)))])
+    assert model.spans(["牛"]) == [[(0, 1, "y", pytest.approx(0.35, abs=1e-3))]]

@@ -6,7 +6,7 @@ MAX_POSITIONS = 4096
 MAX_PADDING = 96  # about what one more call of a network costs
 
 
-def batches_by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
+def batches_by_length(lengths: Sequence[int], padded: bool = True) -> Iterator[list[int]]:
     """Yield each index once, longest first."""
     batch: list[int] = []
     padding = 0
@@ -14,7 +14,7 @@ def batches_by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
         if batch:
             width = lengths[batch[0]]
             padding += width - lengths[index]
-            if padding > MAX_PADDING or (len(batch) + 1) * width > MAX_POSITIONS:
+            if padding > MAX_PADDING * padded or (len(batch) + 1) * width > MAX_POSITIONS:
                 yield batch
                 batch, padding = [], 0
         batch.append(index)

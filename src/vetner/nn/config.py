@@ -58,7 +58,7 @@ class AdapterConfig(Section):
 
 
 class EncoderConfig(Section):
-    kind: Literal["bilstm", "cnn", "none"] = "bilstm"
+    kind: Literal["bilstm", "cnn", "dilated", "none"] = "bilstm"
     size: PositiveInt = 300
     layers: PositiveInt = 1
     dropout: Share = 0.5

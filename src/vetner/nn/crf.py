@@ -1,48 +1,61 @@
 """The CRF's likelihood. Decoding is in `vetner.runtime.decoder`, which training uses too."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
+from vetner.runtime.lattice import step_factors, sum_paths
 from vetner.runtime.tags import legal_transitions
 
 
 class CRF(nn.Module):
-    legal: Tensor
-
     def __init__(self, labels: int) -> None:
         super().__init__()
-        self.register_buffer("legal", torch.from_numpy(legal_transitions(labels)), persistent=False)
-        self.transitions = nn.Parameter(torch.zeros(self.legal.shape))  # [from, to]; the last state is the edge
+        # [from, to]; the last state is the edge
+        self.transitions = nn.Parameter(torch.zeros(legal_transitions(labels).shape))
 
     def forward(self, emissions: Tensor, tags: Tensor, real: Tensor) -> Tensor:
         """The log likelihood [text] of `tags` [text, position], given `emissions` [text, position, tag]."""
-        emissions = emissions.double()
-        edge = tags.new_full((len(tags), 1), len(self.legal) - 1)
+        emissions = emissions.float()
+        edge = tags.new_full((len(tags), 1), len(self.transitions) - 1)
         path = torch.cat([edge, tags.where(real, edge), edge], dim=1)
         taken = torch.cat([real[:, :1], real], dim=1)
-        score = (self.transitions[path[:, :-1], path[:, 1:]] * taken).sum(1)
-        score = score + (emissions.gather(2, tags[..., None])[..., 0] * real).sum(1)
-        return (score - self._log_partition(emissions, real)).float()
+        steps = self.transitions.flatten().gather(0, (path[:, :-1] * len(self.transitions) + path[:, 1:]).flatten())
+        score = (steps.view_as(taken) * taken).sum(1, dtype=torch.double)
+        score = score + (emissions.gather(2, tags[..., None])[..., 0] * real).sum(1, dtype=torch.double)
+        return (score - _LogTotal.apply(emissions, self.transitions, real, None)).float()
 
     def log_share(self, emissions: Tensor, allowed: Tensor, real: Tensor) -> Tensor:
         """The log probability [text] of all the paths that keep to `allowed` [text, position, tag]."""
-        emissions = emissions.double()
-        kept = emissions.masked_fill(~allowed & real[..., None], -torch.inf)
-        return (self._log_partition(kept, real) - self._log_partition(emissions, real)).float()
+        kept, every = (_LogTotal.apply(emissions.float(), self.transitions, real, tags) for tags in (allowed, None))
+        return (kept - every).float()
 
-    def _log_partition(self, emissions: Tensor, real: Tensor) -> Tensor:
-        # Rescaled probabilities make each step one matrix product; doubles give them the range.
-        factors = self.transitions.double().exp() * self.legal
-        peak = emissions.detach().amax(2, keepdim=True)
-        step, reach = factors[:-1, :-1], factors[-1, :-1]
-        alphas, scales = [], []
-        for factor in (emissions - peak).exp().unbind(1):
-            alpha = reach * factor
-            scale = alpha.detach().sum(1, keepdim=True)  # it cancels, so it needs no gradient
-            alphas.append(alpha)
-            scales.append(scale)
-            reach = (alpha / scale) @ step
-        rows, last = torch.arange(len(real)), real.sum(1) - 1
-        log_scales = torch.cat(scales, dim=1).log()
-        ending = (torch.stack(alphas, dim=1)[rows, last] @ factors[:-1, -1]).log() - log_scales[rows, last]
-        return ending + ((log_scales + peak[..., 0]) * real).sum(1)
+
+class _LogTotal(torch.autograd.Function):
+    """The log of the sum over paths. A score's gradient is how likely its tag or step is, so no loop is recorded."""
+
+    @staticmethod
+    def forward(ctx: Any, emissions: Tensor, transitions: Tensor, real: Tensor, allowed: Tensor | None) -> Tensor:
+        ctx.steps = step_factors(transitions.numpy(force=True))
+        ctx.lattice = sum_paths(
+            ctx.steps,
+            emissions.numpy(force=True),
+            real.numpy(force=True),
+            None if allowed is None else allowed.numpy(force=True),
+        )
+        return torch.from_numpy(ctx.lattice.log_total).to(emissions.device)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, None, None]:
+        factors, alpha, beta, _ = ctx.lattice
+        beta = beta * gradients[0].numpy(force=True)
+        onward = factors * beta
+        steps = (alpha[:-1] @ onward[1:].transpose(0, 2, 1)).sum(axis=0)
+        steps[-1] += onward[0].sum(axis=1)
+        steps[-1, -1] = 0  # padding costs nothing, whatever this score is
+        by_tag, by_step = (
+            torch.from_numpy(array).to(gradients[0].device, torch.float)
+            for array in ((alpha * beta)[:-1, :-1], steps * ctx.steps)
+        )
+        return by_tag.permute(2, 0, 1), by_step, None, None

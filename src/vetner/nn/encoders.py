@@ -1,5 +1,7 @@
 """Layers that give each position its context. All take states [text, position, size] and the mask of real positions."""
 
+from itertools import cycle
+
 import torch
 from torch import Tensor, nn
 
@@ -53,6 +55,65 @@ class Convolution(nn.Module):
         return self.convolution((states * real[..., None]).transpose(1, 2)).relu().transpose(1, 2)
 
 
+class NormalisedLinear(nn.Linear):
+    """Layer norm and a linear layer, which reads each position alone or, given `taps`, several side by side."""
+
+    REACH = 8  # standard deviations: the range of its inputs in 8 bits
+
+    def forward(self, inputs: Tensor, taps: Tensor | None = None) -> Tensor:
+        return super().forward(self.tapped(self.normalised(inputs), taps))
+
+    @staticmethod
+    def normalised(inputs: Tensor) -> Tensor:
+        return nn.functional.layer_norm(inputs, inputs.shape[-1:])
+
+    @staticmethod
+    def tapped(inputs: Tensor, taps: Tensor | None, zero: int = 0) -> Tensor:
+        """`taps` [text, position, tap] numbers the batch's positions from 1, and is 0 for none."""
+        if taps is None:
+            return inputs
+        rows = torch.cat([inputs.new_full((1, inputs.shape[2]), zero), inputs.flatten(0, 1)])
+        return rows.index_select(0, taps.flatten()).view(*inputs.shape[:2], taps.shape[2] * inputs.shape[2])
+
+
+class Dilated(nn.Module):
+    """Residual convolutions of width 3 that skip more and more positions, with a summary of the whole window midway.
+
+    Unlike a BiLSTM's, all its work is in large matrix products whose inputs have a known range, which suits 8 bits.
+    """
+
+    SPACINGS = (1, 2, 4, 8, 1, 3, 1)
+
+    def __init__(self, inputs: int, size: int, layers: int, dropout: float) -> None:
+        super().__init__()
+        self.entry = NormalisedLinear(inputs, size)
+        self.convolutions = nn.ModuleList(NormalisedLinear(3 * size, size) for _ in range(layers))
+        self.summary = NormalisedLinear(size, size)
+        self.dropout = dropout
+        self.size = size
+
+    def forward(self, states: Tensor, real: Tensor) -> Tensor:
+        numbers = torch.arange(1, real.numel() + 1, device=real.device).view_as(real) * real
+        taps = {}
+        for spacing in dict.fromkeys(self.SPACINGS):
+            padded = nn.functional.pad(numbers, (spacing, spacing))
+            taps[spacing] = torch.stack([padded[:, : -2 * spacing], numbers, padded[:, 2 * spacing :]], dim=2)
+        states = self.entry(states)
+        for index, (convolution, spacing) in enumerate(zip(self.convolutions, cycle(self.SPACINGS))):
+            if index == len(self.convolutions) // 2:
+                states = states + self.summary((states.relu() * real[..., None]).amax(1, keepdim=True))
+            states = states + dropout(convolution(states, taps[spacing]).relu(), self.dropout, self.training)
+        return NormalisedLinear.normalised(states)
+
+
+def dropout(states: Tensor, share: float, training: bool) -> Tensor:
+    """On a CPU, PyTorch's own is slow to draw a number for each value. This draws one for every four."""
+    if not (training and share) or states.device.type != "cpu" or states.shape[-1] % 4:
+        return nn.functional.dropout(states, share, training)
+    bits = torch.empty(*states.shape[:-1], states.shape[-1] // 4, dtype=torch.long).random_(-(2**63), None)
+    return states * (bits.view(torch.int16) >= round((share - 0.5) * 2**16)).to(states.dtype).mul_(1 / (1 - share))
+
+
 class SelfAttention(nn.Module):
     """Multi-head scaled dot-product attention, added to its input."""
 
@@ -69,8 +130,10 @@ class SelfAttention(nn.Module):
         return states + self.output(heads.transpose(1, 2).flatten(2))
 
 
-def encoder_layers(config: EncoderConfig, inputs: int) -> list[BiLSTM | Convolution]:
-    layers: list[BiLSTM | Convolution] = []
+def encoder_layers(config: EncoderConfig, inputs: int) -> list[BiLSTM | Convolution | Dilated]:
+    if config.kind == "dilated":
+        return [Dilated(inputs, config.size, config.layers, config.dropout)]
+    layers: list[BiLSTM | Convolution | Dilated] = []
     for _ in range(0 if config.kind == "none" else config.layers):
         layers.append((BiLSTM if config.kind == "bilstm" else Convolution)(inputs, config.size))
         inputs = layers[-1].size

@@ -13,7 +13,7 @@ from vetner.nn.bert import Bert
 from vetner.nn.characters import CharacterEmbedding, Glynn, PinyinCNN
 from vetner.nn.config import NetworkConfig
 from vetner.nn.crf import CRF
-from vetner.nn.encoders import SelfAttention, encoder_layers
+from vetner.nn.encoders import SelfAttention, dropout, encoder_layers
 from vetner.nn.words import LexiconAdapter, SoftLexicon, WordEmbedding
 from vetner.runtime.tags import tag_count
 
@@ -53,7 +53,7 @@ class Tagger(nn.Module):
         self.encoder = nn.ModuleList(layers)
         attention = config.attention
         self.attention = SelfAttention(size, attention.size, attention.heads) if attention.enabled else None
-        self.dropout = nn.Dropout(config.encoder.dropout)
+        self.dropout = config.encoder.dropout
         self.tag_counts = [tag_count(len(labels)) for labels in layer_labels]
         self.projection = nn.Linear(size, sum(self.tag_counts))
         self.crfs = nn.ModuleList(CRF(len(labels)) for labels in layer_labels)
@@ -81,9 +81,9 @@ class Tagger(nn.Module):
 
         states = torch.cat(parts, dim=2)
         for layer in self.encoder:
-            states = layer(self.dropout(states), real)
+            states = layer(dropout(states, self.dropout, self.training), real)
         if self.attention:
             states = self.attention(states, real)
         if summary is None:
             summary = (states * real[..., None]).sum(1) / real.sum(1, keepdim=True)
-        return Output(self.projection(self.dropout(states)), states, summary)
+        return Output(self.projection(dropout(states, self.dropout, self.training)), states, summary)

@@ -1,15 +1,18 @@
-"""The best tag path under a CRF, and the exact probability of each span on it."""
+"""The spans that a CRF layer finds likely, each with its exact probability."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vetner.runtime import tags
+from vetner.runtime.lattice import Scores, step_factors, sum_paths
 
-Scores = NDArray[np.floating]
+# A span is found if it is more likely than not. Where the doubt is about an entity's edges or label and not about
+# whether there is one, no reading of it may be that likely. So a span is found too if its characters are on average at
+# least `COVERED` likely to lie in some entity, and it is not far-fetched itself.
+LIKELY, COVERED, FAR_FETCHED = 0.5, 0.9, 0.2
 
 
 class Span(NamedTuple):
@@ -25,76 +28,44 @@ class Decoder:
     def __init__(self, labels: Sequence[str], transitions: Scores) -> None:
         self.labels = labels
         self.transitions = transitions
+        self._steps = step_factors(transitions)
         self._roles = tags.roles(len(labels))
-        self._begins = np.isin(self._roles, (tags.B, tags.S))
-        self._ends = np.isin(self._roles, (tags.E, tags.S))
-        self._scores = np.where(tags.legal_transitions(len(labels)), transitions, -np.inf).astype(np.float64)
-        self._scores[-1, -1] = 0
-        self._factors = np.exp(self._scores)
-        # Only these transitions are legal, which makes a Viterbi step a fraction of the full square.
-        self._closed = np.flatnonzero(~np.isin(self._roles, (tags.B, tags.I)))
-        self._fresh = np.flatnonzero(~np.isin(self._roles, (tags.I, tags.E)))
-        self._going_on = np.flatnonzero(np.isin(self._roles, (tags.I, tags.E)))
+        self._begins = np.flatnonzero(np.isin(self._roles, (tags.B, tags.S)))
+        self._on_blanks = np.isin(self._roles[:-1], (tags.OUTSIDE, tags.I))
+        self._next = np.arange(len(self._roles))[:, None] // 4 * 4 + [tags.I, tags.E]  # of an open state
 
-    def __call__(self, emissions: Scores, real: NDArray[np.bool_], blank: NDArray[np.bool_]) -> list[list[Span]]:
-        """Decode emissions [text, position, tag]. No span begins or ends where `blank`; `real` is false on padding."""
-        texts, width, count = emissions.shape
-        scores = np.full((width + 1, count + 1, texts), -np.inf)  # [position, state, text]
-        scores[:-1, :-1] = emissions.transpose(1, 2, 0)
-        position, text = np.nonzero(blank.T)
-        scores[position, :, text] += np.where(self._begins | self._ends, -np.inf, 0)
-        position, text = np.nonzero(~real.T)
-        scores[position, :, text] = -np.inf
-        scores[position, -1, text] = scores[-1, -1] = 0
-        scores -= scores.max(axis=1, keepdims=True)
+    def __call__(
+        self, emissions: Scores, real: NDArray[np.bool_], blank: NDArray[np.bool_]
+    ) -> Iterator[tuple[int, Span]]:
+        """Yield spans, which may overlap, each after the row of its text, and the likeliest first.
 
-        path, best = self._viterbi(scores)
-        text, first = np.nonzero(self._begins[path.T])
-        last = np.nonzero(self._ends[path.T])[1]
-        opening, closing = path[first, text], path[last, text]
+        `emissions` is [text, position, tag]. No span begins or ends where `blank`; `real` is false on padding.
+        """
+        allowed = ~blank[..., None] | self._on_blanks if blank.any() else None
+        factors, alpha, beta, _ = sum_paths(self._steps, emissions, real, allowed)
 
-        # All the paths into the span's first tag, the span's own steps, and all the paths on from its last tag.
-        alpha, beta, log_scale = self._forward_backward(np.exp(scores))
-        steps = (
-            best[last, closing, text] - best[first, opening, text] - (log_scale[last, text] - log_scale[first, text])
-        )
-        probability = alpha[first, opening, text] * np.exp(steps) * beta[last, closing, text]
+        # Every beginning grows a character at a time, for as long as that much of a span is not far-fetched.
+        first, state, text = np.nonzero(alpha[:, self._begins] * beta[:, self._begins] > FAR_FETCHED)
+        state = self._begins[state]
+        paths, last = alpha[first, state, text], first
+        grown = [(text, first, last, state, paths)]
+        going_on = self._roles[state] == tags.B
+        text, first, state, paths = text[going_on], first[going_on], state[going_on], paths[going_on]
+        while len(text):
+            last, following = first + len(grown), self._next[state]
+            at = (last[:, None], following, text[:, None])
+            longer = paths[:, None] * self._steps[state[:, None], following] * factors[at]
+            grown.append((text, first, last, following[:, 1], longer[:, 1]))
+            going_on = longer[:, 0] * beta[at][:, 0] > FAR_FETCHED
+            text, first, state, paths = text[going_on], first[going_on], following[going_on, 0], longer[going_on, 0]
+        text, first, last, state, paths = map(np.concatenate, zip(*grown, strict=True))
 
-        spans: list[list[Span]] = [[] for _ in range(texts)]
-        columns = (text, first, last + 1, (opening - 1) // 4, np.minimum(probability, 1))
-        for row, start, end, label, score in zip(*(column.tolist() for column in columns), strict=True):
-            spans[row].append(Span(start, end, self.labels[label], score))
-        return spans
-
-    def _viterbi(self, scores: Scores) -> tuple[NDArray[np.int64], Scores]:
-        """Return the best path [position, text] and the best score of reaching each [position, state, text]."""
-        closed, fresh, going_on = self._closed, self._fresh, self._going_on
-        begin = (going_on - 1) // 4 * 4 + tags.B
-        opened = np.stack([begin, begin + 1])
-        into_fresh = self._scores[np.ix_(closed, fresh)][:, :, None]
-        into_going_on = self._scores[opened, going_on][:, :, None]
-
-        best = scores.copy()
-        best[0] += self._scores[-1][:, None]
-        for before, now in pairwise(best):
-            now[fresh] += (before[closed][:, None] + into_fresh).max(axis=0)
-            now[going_on] += (before[opened] + into_going_on).max(axis=0)
-        path = np.full((len(best), best.shape[2]), len(self._roles) - 1)
-        for position in range(len(best) - 2, -1, -1):
-            path[position] = (best[position] + self._scores[:, path[position + 1]]).argmax(axis=0)
-        return path, best
-
-    def _forward_backward(self, factors: Scores) -> tuple[Scores, Scores, Scores]:
-        """Return alpha and beta, scaled so that their product is a state's probability, and the running log scale."""
-        alpha, beta = np.empty_like(factors), np.ones_like(factors)
-        scale = np.empty((len(factors), factors.shape[2]))
-        reach = self._factors[-1][:, None]
-        for position, factor in enumerate(factors):
-            unscaled = reach * factor
-            scale[position] = unscaled.sum(axis=0)
-            alpha[position] = unscaled / scale[position]
-            reach = self._factors.T @ alpha[position]
-        factors = factors / scale[:, None]
-        for position in range(len(factors) - 1, 0, -1):
-            beta[position - 1] = self._factors @ (factors[position] * beta[position])
-        return alpha, beta, np.log(scale).cumsum(axis=0)
+        probability = np.minimum(paths * beta[last, state, text], 1) * (self._roles[state] != tags.B)
+        outside = alpha[:, tags.OUTSIDE] * beta[:, tags.OUTSIDE]
+        running = outside.cumsum(axis=0)
+        covered = 1 - (running[last, text] - running[first, text] + outside[first, text]) / (last - first + 1)
+        found = np.flatnonzero((probability > LIKELY) | ((probability > FAR_FETCHED) & (covered > COVERED)))
+        found = found[np.argsort(-probability[found], kind="stable")]
+        columns = (text, first, last + 1, (state - 1) // 4, probability)
+        for row, start, end, label, score in zip(*(column[found].tolist() for column in columns), strict=True):
+            yield row, Span(start, end, self.labels[label], score)

@@ -53,6 +53,7 @@ def open_model(path: str | PathLike[str] | None = None, threads: int | None = No
             _featurizer(json.loads((folder / VOCABULARY).read_bytes())),
             onnx_network(folder / NETWORK, threads),
             [Decoder(layer["labels"], np.array(layer["transitions"])) for layer in manifest["layers"]],
+            manifest.get("padded", True),
         )
     except VetnerError:
         raise
@@ -65,7 +66,12 @@ def open_model(path: str | PathLike[str] | None = None, threads: int | None = No
 def write_description(folder: Path, model: Model) -> None:
     """Write all that `open_model` reads but the network."""
     layers = [{"labels": layer.labels, "transitions": layer.transitions.tolist()} for layer in model.layers]
-    manifest = {"format": FORMAT_VERSION, "windowing": asdict(model.windowing), "layers": layers}
+    manifest = {
+        "format": FORMAT_VERSION,
+        "windowing": asdict(model.windowing),
+        "padded": model.padded,
+        "layers": layers,
+    }
     pinyin, lexicon = model.featurizer.pinyin, model.featurizer.lexicon
     vocabulary = {
         "alphabet": model.featurizer.alphabet,
@@ -81,7 +87,8 @@ def onnx_network(path: Path, threads: int | None = None) -> Network:
     options.intra_op_num_threads = threads or 0
     options.log_severity_level = 3
     onnxruntime.disable_telemetry_events()
-    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    slower = ["SkipLayerNormFusion"]  # on a CPU it takes five times as long as the two steps that it replaces
+    session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"], disabled_optimizers=slower)
     names = [node.name for node in session.get_inputs()]
     return lambda arrays: session.run(None, {name: arrays[name] for name in names})[0]
 

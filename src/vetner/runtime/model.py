@@ -9,12 +9,14 @@ import numpy as np
 from vetner.features import Arrays, Featurizer
 from vetner.features.batches import batches_by_length
 from vetner.features.characters import PADDING_CHARACTER, code_points
-from vetner.runtime.decoder import Decoder, Scores, Span
+from vetner.runtime.decoder import Decoder, Span
+from vetner.runtime.lattice import Scores
 from vetner.runtime.tags import tag_count
 from vetner.text.windows import Windowing
 
 # Arrays to emission scores [window, position, tag], with the tags of all layers side by side.
 Network = Callable[[Arrays], Scores]
+_Placed = tuple[int, Span | None]  # a span after the depth of its layer
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,9 @@ class Model:
     featurizer: Featurizer
     network: Network
     layers: Sequence[Decoder]  # one for each depth of nesting, outermost first
+    # Whether windows of unlike length may share a batch. Rounding to 8 bits would turn the traces that padding leaves
+    # in attention's sums into other entities.
+    padded: bool = True
 
     @property
     def labels(self) -> list[str]:
@@ -32,22 +37,19 @@ class Model:
         """Each window's spans. They nest or lie apart, and never cross."""
         found: list[list[Span]] = [[] for _ in windows]
         edges = list(accumulate(tag_count(len(layer.labels)) for layer in self.layers))
-        for batch in batches_by_length([len(window) for window in windows]):
+        for batch in batches_by_length([len(window) for window in windows], self.padded):
             texts = [windows[index] for index in batch]
             emissions = np.split(self.network(self.featurizer(texts)), edges[:-1], axis=2)
             codes = code_points("".join([text.ljust(len(texts[0]), PADDING_CHARACTER) for text in texts]))
             codes = codes.reshape(len(texts), -1)
-            for layer, scores in zip(self.layers, emissions, strict=True):
-                for index, spans in zip(batch, layer(scores, codes > 0, codes == ord(" ")), strict=True):
-                    found[index] += [span for span in spans if _fits(span, found[index])]
+            # Layers decode apart, so spans can overlap within one and cross between two. Outer layers go first, and the
+            # likelier span within a layer. A span is kept if it lies inside one span of an outer layer, or in none.
+            innermost: list[list[_Placed]] = [[(-1, None)] * len(text) for text in texts]
+            for depth, (layer, scores) in enumerate(zip(self.layers, emissions, strict=True)):
+                for row, span in layer(scores, codes > 0, codes == ord(" ")):
+                    held = innermost[row][span.start : span.end]
+                    level, around = held[0]
+                    if level < depth and held.count(held[0]) == len(held) and not (around and around[:3] == span[:3]):
+                        innermost[row][span.start : span.end] = [(depth, span)] * len(held)
+                        found[batch[row]].append(span)
         return found
-
-
-def _fits(span: Span, outer: list[Span]) -> bool:
-    """Layers decode apart, so a deeper one can repeat, cross or enclose a span above it. The outer layer wins."""
-    return all(
-        span.end <= other.start
-        or other.end <= span.start
-        or (other.start <= span.start and span.end <= other.end and span[:3] != other[:3])
-        for other in outer
-    )

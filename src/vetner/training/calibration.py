@@ -8,10 +8,12 @@ import torch
 
 from vetner.document import Document
 from vetner.evaluation import Scheme
+from vetner.evaluation.scheme import Key
 from vetner.extraction import Extractor
 from vetner.features import Arrays
 from vetner.nn.tagger import Tagger
-from vetner.runtime.decoder import Decoder, Scores
+from vetner.runtime.decoder import Decoder
+from vetner.runtime.lattice import Scores
 from vetner.runtime.model import Model
 
 _TEMPERATURES = (1, 1.1, 1.2, 1.35, 1.5, 1.75, 2, 2.5)
@@ -30,22 +32,27 @@ def best_temperature(model: Model, dev: Sequence[Document], scheme: Scheme) -> f
             known[key] = model.network(arrays)
         return known[key]
 
-    def log_loss(temperature: float) -> float:
+    def scores(temperature: float) -> dict[tuple[int, Key], float]:
         layers = [Decoder(layer.labels, layer.transitions / temperature) for layer in model.layers]
         cooled = replace(model, network=lambda arrays: emissions(arrays) / temperature, layers=layers)
-        loss = 0.0
-        for gold, found in zip(dev, Extractor(cooled).pipe(dev), strict=True):
-            right, scores = scheme.spans(gold), {(e.start, e.end, e.label): e.score or 0 for e in found.entities}
-            loss -= sum(
-                math.log(1e-4 + (scores[s] if s in right else 1 - scores[s])) for s in sorted(scheme.spans(found))
-            )
-        return loss
+        found = {}
+        for row, document in enumerate(Extractor(cooled).pipe(dev)):
+            by_span = {(e.start, e.end, e.label): e.score or 0 for e in document.entities}
+            found |= {(row, span): by_span[span] for span in scheme.spans(document)}
+        return found
 
-    return min(_TEMPERATURES, key=log_loss)
+    right = {(row, span) for row, document in enumerate(dev) for span in scheme.spans(document)}
+    tried = {temperature: scores(temperature) for temperature in _TEMPERATURES}
+    # Only spans that every temperature finds count, or one that finds fewer would seem to err less.
+    shared = sorted(set.intersection(*map(set, tried.values())))
+    return max(
+        tried,
+        key=lambda t: sum(math.log(1e-4 + (tried[t][s] if s in right else 1 - tried[t][s])) for s in shared),
+    )
 
 
 @torch.no_grad()
 def divide_scores(tagger: Tagger, temperature: float) -> None:
-    """Every path's score is divided alike, so the best path stays, and probabilities stay those of the CRF."""
+    """Every path's score is divided alike, so paths keep their order, and probabilities stay those of the CRF."""
     for parameter in (*tagger.projection.parameters(), *tagger.crfs.parameters()):
         parameter.div_(temperature)

@@ -80,6 +80,7 @@ class TeacherConfig(Section):
 
 class ExportConfig(Section):
     half: bool = False
+    int8: bool = False
 
 
 class Config(NetworkConfig):

@@ -13,24 +13,40 @@ from torch import Tensor, nn
 
 from vetner.features import Featurizer
 from vetner.nn.characters import PerValue
+from vetner.nn.encoders import NormalisedLinear
+from vetner.nn.int8 import Int8Linear, Int8NormalisedLinear
 from vetner.nn.tagger import Tagger
+from vetner.nn.words import LexiconAdapter
+from vetner.training.config import ExportConfig
+
+_LEAST_FOR_INT8 = 2**14  # weights; a smaller layer gains less than rounding its inputs costs
 
 
 class _Emissions(nn.Module):
-    """The tagger's emission scores, with its glyph and pinyin networks replaced by tables of their outputs."""
-
-    def __init__(self, tagger: Tagger) -> None:
+    def __init__(self, tagger: Tagger, int8: bool) -> None:
         super().__init__()
-        self.tagger = copy.copy(tagger)
-        self.tagger._modules = {
-            name: part.table() if isinstance(part, PerValue) else part for name, part in tagger.named_children()
-        }
+        self.tagger = _for_export(tagger, int8)
 
     def forward(self, arrays: dict[str, Tensor]) -> Tensor:
         return self.tagger(arrays).emissions
 
 
-def export_onnx(tagger: Tagger, featurizer: Featurizer, path: Path, *, half: bool = False) -> None:
+def _for_export(module: nn.Module, int8: bool) -> nn.Module:
+    """A copy in which the glyph and pinyin networks are tables of their outputs, and linear layers may be in 8 bits."""
+    if isinstance(module, PerValue):
+        return module.table()
+    if int8 and isinstance(module, NormalisedLinear):
+        return Int8NormalisedLinear(module)
+    if int8 and isinstance(module, nn.Linear) and module.weight.numel() >= _LEAST_FOR_INT8:
+        return Int8Linear(module)
+    copied = copy.copy(module)
+    copied._forward_hooks = copy.copy(module._forward_hooks)
+    if not isinstance(module, LexiconAdapter):  # it reads its layers' weights
+        copied._modules = {name: _for_export(part, int8) for name, part in module.named_children()}
+    return copied
+
+
+def export_onnx(tagger: Tagger, featurizer: Featurizer, path: Path, settings: ExportConfig) -> None:
     # The exporter fixes any axis of length 1, and ties axes of equal length.
     shape = (2, 5, 3)
     arrays = {name: torch.ones(shape[: array.ndim], dtype=torch.long) for name, array in featurizer(["牛"]).items()}
@@ -39,7 +55,7 @@ def export_onnx(tagger: Tagger, featurizer: Featurizer, path: Path, *, half: boo
         logging.getLogger(name).setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"), torch.no_grad():
         program = torch.onnx.export(
-            _Emissions(tagger.eval()).eval(),
+            _Emissions(tagger.eval(), settings.int8).eval(),
             kwargs={"arrays": arrays},
             input_names=list(arrays),
             output_names=["emissions"],
@@ -53,7 +69,7 @@ def export_onnx(tagger: Tagger, featurizer: Featurizer, path: Path, *, half: boo
     graph = model.graph
     for part in (graph, *graph.node, *graph.initializer, *graph.value_info, *graph.input, *graph.output):
         del part.metadata_props[:]  # stack traces, with the paths of the machine that trained it
-    if half:
+    if settings.half:
         _store_as_half(graph)
     path.write_bytes(model.SerializeToString())
 

@@ -4,7 +4,8 @@ import torch
 
 from vetner.features import Arrays, Featurizer
 from vetner.nn.tagger import Tagger
-from vetner.runtime.decoder import Decoder, Scores
+from vetner.runtime.decoder import Decoder
+from vetner.runtime.lattice import Scores
 from vetner.runtime.model import Model
 from vetner.text.windows import Windowing
 

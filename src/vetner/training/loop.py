@@ -118,9 +118,9 @@ class Trainer:
             raise VetnerError("Training has diverged. Lower training.learning_rate, and start again with --overwrite.")
         self.optimizer.step()
         self.optimizer.zero_grad()
-        for name, mean in self.average.items():
-            if mean.is_floating_point():  # the first steps count for more, so that the random start is soon forgotten
-                mean.lerp_(self.weights[name], 1 - min(settings.average, step / (step + 9)))
+        if names := [name for name, mean in self.average.items() if mean.is_floating_point()]:
+            share = 1 - min(settings.average, step / (step + 9))  # the random start is soon forgotten
+            torch._foreach_lerp_([self.average[n] for n in names], [self.weights[n] for n in names], share)
         self.history.step += 1
         self.history.loss += loss.item()
 

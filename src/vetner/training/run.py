@@ -4,6 +4,7 @@ import hashlib
 import json
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 from os import PathLike
 from pathlib import Path
@@ -27,7 +28,7 @@ from vetner.training.assembly import assemble
 from vetner.training.augmentation import Augmenter
 from vetner.training.calibration import best_temperature, divide_scores
 from vetner.training.card import model_card
-from vetner.training.config import Config
+from vetner.training.config import Config, continued_config
 from vetner.training.destination import Destination
 from vetner.training.examples import (
     Example,
@@ -93,7 +94,9 @@ def train(
     if teacher:
         texts = supervision.lesson_texts(config, examples, terms, unlabelled, windowing)
         lessons = from_main(
-            lambda: list(supervision.taught(_open(teacher), texts, tagger.layer_labels, destination.lessons))
+            lambda: list(
+                supervision.taught(_open(teacher, accelerator.device), texts, tagger.layer_labels, destination.lessons)
+            )
         )
 
     # A continued model also finds what the dev data leaves unlabelled, which is no error.
@@ -122,8 +125,9 @@ def train(
 
 
 def write_model(path: Path, config: Config, tagger: Tagger, featurizer: Featurizer, windowing: Windowing) -> None:
-    folder.write_description(path, as_model(tagger, featurizer, windowing))
-    export_onnx(tagger, featurizer, path / folder.NETWORK, half=config.export.half)
+    padded = not (config.export.int8 and (config.bert.enabled or config.attention.enabled))
+    folder.write_description(path, replace(as_model(tagger, featurizer, windowing), padded=padded))
+    export_onnx(tagger, featurizer, path / folder.NETWORK, config.export)
     save_weights(path, tagger, config.export.half)
     (path / folder.CONFIG).write_text(config.model_dump_json(indent=2), "utf-8")
 
@@ -144,8 +148,13 @@ def _continued(
     return restore_tagger(base, model, config, layers), model.featurizer, model.windowing, examples
 
 
-def _open(path: Path) -> Model:
-    return folder.open_model(path, torch.get_num_threads())
+def _open(path: Path, device: torch.device | None = None) -> Model:
+    """The model as users run it or, on a GPU, from its PyTorch weights."""
+    model = folder.open_model(path, torch.get_num_threads())
+    if device is None or device.type == "cpu":
+        return model
+    tagger = restore_tagger(path, model, continued_config(path), [layer.labels for layer in model.layers])
+    return as_model(tagger.to(device), model.featurizer, model.windowing)
 
 
 def _accelerator(device: str) -> Accelerator:
