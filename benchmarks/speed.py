@@ -1,41 +1,149 @@
-"""Speed of the bundled model on one core, through the library and the command line, on the corpus's text."""
+"""vetner beside its peers, on the same cores and text: every table of docs/performance.md, and the README's plot."""
 
-import subprocess
-import sys
+import argparse
+import cProfile
+import json
+import pstats
+import random
+import re
+import statistics
 import tempfile
-import time
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
+from itertools import count
 from pathlib import Path
 
+import matplotlib.pyplot as plt
+from measure import python, seconds
+from peers import OUTER, PEERS, trained
+
 import vetner
-from vetner.formats import jsonl, read_labelled
+from vetner.evaluation import score
+from vetner.formats import read_labelled
+
+HERE = Path(__file__).parent
+CORPUS = HERE.parent / "corpus"
+EXTRACT = ("-m", "vetner", "extract")
+STAGES = {
+    "Folding": "fold.py:fold",
+    "Characters and lexicon matches": "featurizer.py:__call__",
+    "The network": "folder.py:<lambda>",
+    "Decoding and probabilities": "decoder.py:__call__",
+    "Negation": "assertions.py:assertions",
+    "Concepts": "concepts.py:_link",
+}
+
+Figures = dict[str, dict[str, float]]
 
 
-def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
+def table(heading: str, rows: Iterator[str]) -> None:
+    print(f"\n| {heading} |\n|{' --- |' * (heading.count('|') + 1)}")
+    for row in rows:
+        print(f"| {row} |", flush=True)
 
 
-def command(*arguments: str | Path) -> None:
-    line = [sys.executable, "-m", "vetner", "extract", "--threads", "1", *arguments]
-    subprocess.run(line, stdout=subprocess.DEVNULL, check=True)
+def compared(folders: dict[str, object], data: Path, figures: Figures) -> Iterator[str]:
+    for name, folder in folders.items():
+        run = python(HERE / "measure.py", name, folder, data)
+        f = figures[name] = json.loads(run.output)
+        accuracy = f"{100 * f['f1']:.1f} | {100 * f['outer']:.1f}"
+        yield f"{name} | {accuracy} | {f['speed']:,.0f} | {1000 * f['latency']:.2f} | {run.megabytes:,.0f}"
+
+
+def against_peers(figures: Figures) -> Iterator[str]:
+    ours, spacy, bert = (figures[name] for name in ("vetner", "spaCy", "BERT-base"))
+    yield f"`pipe` against spaCy | {ours['speed'] / spacy['speed']:.1f}×"
+    yield f"`pipe` against BERT-base | {ours['speed'] / bert['speed']:.0f}×"
+    yield f"One sentence against spaCy | {spacy['latency'] / ours['latency']:.1f}×"
+    if exported := figures.get("vetner, BERT preset"):
+        yield f"An exported BERT preset against the pipeline | {exported['speed'] / bert['speed']:.1f}×"
+
+
+def shuffled(texts: Sequence[str], size: int) -> list[str]:
+    """Distinct documents, of `size` characters in all, made of the clauses of `texts` in random order."""
+    clauses, rng = re.findall("[^，。]+[，。]", "".join(texts)), random.Random(0)
+    documents = []
+    while size > 0:
+        documents.append("".join(rng.choices(clauses, k=30)))
+        size -= len(documents[-1])
+    return documents
+
+
+def command_line(texts: Sequence[str], scratch: Path) -> Iterator[str]:
+    many = shuffled(texts, 6_800_000)  # 20 MB
+    few, file = many[: len(many) // 10], scratch / "texts.jsonl"
+    pipe = vetner.load(threads=1).pipe
+    small, large = (seconds(lambda part: sum(1 for _ in pipe(part)), part) for part in (few, many))
+    yield f"Ten times the documents, through `pipe` | {large / small:.1f}× the time"
+    short, long = (seconds(lambda part: list(pipe(["".join(part)])), part) for part in (few, many))
+    yield f"Ten times the text, as one document | {long / short:.1f}× the time"
+
+    file.write_text("".join(json.dumps({"text": text}, ensure_ascii=False) + "\n" for text in many), "utf-8")
+    one, two = (python(*EXTRACT, file, "--output", scratch / "found.jsonl", cores=cores) for cores in (1, 2))
+    yield f"`vetner extract` on 20 MB, against `pipe` | {large / one.seconds:.0%}"
+    yield f"The same on two cores, against one | {one.seconds / two.seconds:.2f}×"
+    yield f"Its peak memory on one core, and on two | {one.megabytes:.0f} MB, {two.megabytes:.0f} MB"
+    ours, floor = (
+        statistics.median(python(*arguments, cores=2).seconds for _ in range(15))
+        for arguments in ((*EXTRACT, "--text", "病牛瘤胃鼓气，未见腹泻。"), ("-c", "import onnxruntime"))
+    )
+    yield f"`vetner extract --text`, against importing ONNX Runtime | {ours / floor:.1f}× ({ours:.2f} s)"
+
+
+def training(spacy: Path, scratch: Path) -> Iterator[str]:
+    best, spent = json.loads((spacy / "best.json").read_bytes())
+    dev = read_labelled(CORPUS / "dev")
+    for epochs in count(1):
+        output = scratch / f"model-{epochs}"
+        options = ("--dev", CORPUS / "dev", "--epochs", epochs, "--device", "cpu", "--output", output)
+        run = python("-m", "vetner", "train", CORPUS / "train", *options)
+        if (f1 := score(dev, vetner.load(output).pipe(dev), OUTER).overall.f1) >= best or run.seconds > spent:
+            detail = f"{100 * f1:.1f} in {run.seconds:.0f} s; spaCy {100 * best:.1f} in {spent:.0f} s"
+            yield f"Training `fast` to spaCy's best dev F1 | {spent / run.seconds:.1f}× sooner ({detail})"
+            return
+
+
+def stages(texts: Sequence[str]) -> Iterator[str]:
+    extractor = vetner.load(threads=1)
+    with cProfile.Profile() as profile:
+        list(extractor.pipe(texts))
+    stats = pstats.Stats(profile).strip_dirs()
+    shares = {f"{file}:{name}": row[3] / stats.total_tt for (file, _, name), row in stats.stats.items()}
+    yield from (f"{stage} | {shares[function]:.0%}" for stage, function in STAGES.items())
+    yield f"Windows, nesting and objects | {1 - sum(shares[function] for function in STAGES.values()):.0%}"
+
+
+def plot(figures: Figures, path: Path) -> None:
+    figure, axes = plt.subplots(figsize=(6.4, 3.4), layout="constrained")
+    for name, f in figures.items():
+        point = (f["speed"], 100 * f["outer"])
+        axes.scatter(*point, s=50, color="tab:red" if name.startswith("vetner") else "tab:gray")
+        axes.annotate(name, point, (0, 7), textcoords="offset points", ha="center")
+    axes.set(xscale="log", xlabel="Characters a second, on one core", ylabel="F1 on real articles, outer spans")
+    axes.margins(0.14)
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(path, dpi=110, metadata={"Software": None})
 
 
 def main() -> None:
-    texts = [document.text for document in read_labelled(Path(__file__).parent.parent / "corpus" / "train")]
-    size = sum(map(len, texts))
-    extractor = vetner.load(threads=1)
-    print("| What | Speed |\n| --- | --- |")
-    print(f"| `pipe`, {size:,} characters | {size / seconds(lambda: list(extractor.pipe(texts))):,.0f} characters/s |")
-    print(f"| The same as one text | {size / seconds(lambda: extractor(''.join(texts))):,.0f} characters/s |")
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "texts.jsonl"
-        path.write_text("".join(jsonl.write(vetner.Document(text)) + "\n" for text in texts), "utf-8")
-        print(f"| The same through `vetner extract` | {size / seconds(lambda: command(path)):,.0f} characters/s |")
-    short = [text[:40] for text in texts[:500]]
-    print(f"| One text of 40 characters | {1000 * seconds(lambda: list(map(extractor, short))) / len(short):.1f} ms |")
-    print(f"| `vetner extract --text`, the whole process | {seconds(lambda: command('--text', short[0])):.2f} s |")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="the folder of livestock-prose and livestock-news")
+    parser.add_argument("--runs", type=Path, default=Path("runs/peers"), help="where trained peers are kept")
+    parser.add_argument("--bert", type=Path, help="a model folder of a BERT preset, to time as well")
+    parser.add_argument("--plot", type=Path, default=HERE.parent / "docs" / "speed.png")
+    options = parser.parse_args()
+
+    train, dev = read_labelled(CORPUS / "train"), read_labelled(CORPUS / "dev")
+    peers = {name: trained(name, train, dev, options.runs) for name in PEERS}
+    ours = {"vetner": "bundled"} | ({"vetner, BERT preset": options.bert} if options.bert else {})
+    figures: Figures = {}
+    heading = "Recogniser | F1 | F1, outer spans | Characters/s | One sentence, ms | Peak MB"
+    table(heading, compared(ours | peers, options.data, figures))
+    plot(figures, options.plot)
+    texts = [document.text for document in read_labelled(options.data / "livestock-news" / "train.jsonl")]
+    table("Stage | Share of time", stages(texts))
+    with tempfile.TemporaryDirectory() as scratch:
+        parts = (against_peers(figures), command_line(texts, Path(scratch)), training(peers["spaCy"], Path(scratch)))
+        table("What | Measured", (row for part in parts for row in part))
 
 
 if __name__ == "__main__":
