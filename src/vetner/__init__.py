@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from vetner.document import Document, Entity, Relation
+from vetner.document import Document, Entity, Relation, Source
 from vetner.errors import VetnerError
 
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from vetner.extraction import Extractor
 
-__all__ = ["Document", "Entity", "Relation", "VetnerError", "load"]
+__all__ = ["Document", "Entity", "Relation", "Source", "VetnerError", "load"]
 __version__ = "0.1.0"
 
 

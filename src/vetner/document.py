@@ -30,6 +30,21 @@ class Relation:
 
 
 @dataclass(frozen=True, slots=True)
+class Source:
+    """Where a document was read. Rows and pages count from 1, as the user's own programs show them."""
+
+    file: str
+    sheet: str | None = None
+    row: int | None = None
+    page: int | None = None
+    # For a record of a table: each column that was read, with the start and end of its cell in the document's text.
+    columns: Mapping[str, tuple[int, int]] | None = field(default=None, hash=False)
+
+    def __str__(self) -> str:
+        return ":".join([str(part) for part in (self.file, self.sheet, self.row, self.page) if part is not None])
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     """A text with its entities, ordered by start, outer before inner."""
 
@@ -37,10 +52,11 @@ class Document:
     entities: tuple[Entity, ...] = ()
     relations: tuple[Relation, ...] = ()
     id: str | int | None = None
-    # The other fields of a JSON Lines record, which are written back as they came.
+    # The other fields of a JSON Lines record, or the cells of a table's row, which are written back as they came.
     extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
     # Where it was read, as `file:line`, for messages.
     origin: str | None = field(default=None, compare=False, repr=False)
+    source: Source | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "entities", tuple(sorted(self.entities, key=lambda e: (e.start, -e.end))))

@@ -1,84 +1,116 @@
 """`vetner extract`."""
 
+import io
+import logging
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from enum import StrEnum
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Annotated, TextIO
+from typing import Annotated, BinaryIO, Literal
 
 import typer
 
-import vetner
+from vetner import results
 from vetner.cli.common import ModelOption, TermsOption, ThreadsOption
+from vetner.cli.inputs import STDIN, Inputs, expanded
+from vetner.cli.progress import Progress
+from vetner.cli.workers import extract_all
 from vetner.document import Document
-from vetner.errors import VetnerError, located
-from vetner.files import atomic, decode
-from vetner.formats import jsonl, read_texts
-from vetner.formats.sources import list_files, parse_texts
+from vetner.errors import VetnerError
+from vetner.files import atomic
+from vetner.formats import ReadOptions
+from vetner.results import Rows
 
-
-class Format(StrEnum):
-    JSONL = "jsonl"
-    TABLE = "table"
+log = logging.getLogger(__name__)
 
 
 def extract(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[PATH]...", help="Text files, JSON Lines files or folders; - is standard input."),
+        typer.Argument(
+            metavar="[PATH]...",
+            help="Excel, CSV, Word, PDF, HTML, text, JSON Lines or picture files, or folders; - is standard input.",
+        ),
     ] = None,
     text: Annotated[list[str] | None, typer.Option(help="A text to read. May be repeated.")] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A column that holds text. May be repeated. Default: chosen by heading."),
+    ] = None,
+    sheet: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A sheet to read. May be repeated. Default: all.")
+    ] = None,
     model: ModelOption = None,
     terms: TermsOption = None,
-    form: Annotated[
-        Format | None, typer.Option("--format", case_sensitive=False, help="Default: table on a terminal, else jsonl.")
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The .xlsx, .csv, .html or .jsonl file to write.")
     ] = None,
-    output: Annotated[Path | None, typer.Option(metavar="FILE", help="Write here, not to standard output.")] = None,
+    form: Annotated[
+        Literal["jsonl", "table", "csv", "tsv", "xlsx", "html"] | None,
+        typer.Option(
+            "--format", case_sensitive=False, help="Default: by --output's name; table on a terminal; else jsonl."
+        ),
+    ] = None,
+    rows: Annotated[
+        Rows | None, typer.Option(case_sensitive=False, help="What a row of xlsx or CSV is. Default: records.")
+    ] = None,
     threads: ThreadsOption = None,
 ) -> None:
-    """Find the entities in text."""
+    """Find the entities in text, tables and documents."""
     if not paths and not text:
         if sys.stdin.isatty():
             raise VetnerError('There is nothing to read. Give a file, or a text like --text "病牛瘤胃臌气".')
-        paths = [Path("-")]
-    files = [file for path in paths or () for file in ([path] if str(path) == "-" else list_files(path))]
+        paths = [STDIN]
+    files = [file for path in paths or () for file in expanded(path)]
+    if output and output.is_dir():
+        raise VetnerError(f"{output} is a folder. Give --output a file's name, such as {output / '结果.xlsx'}.")
+    if output and output.exists() and any(file.exists() and output.samefile(file) for file in [*files, terms or STDIN]):
+        raise VetnerError(f"{output} is also an input, and would be lost. Give another --output.")
+    on_terminal = output is None and sys.stdout.isatty()
+    chosen = _format(form, output, rows, on_terminal)
+    load_options = {"model": model, "terms": terms}
+
+    with _opened(output) as stream, Progress(len(files), shown=not on_terminal) as progress:
+        inputs = Inputs(text or [], files, ReadOptions(column or (), sheet or (), threads), progress)
+        with closing(extract_all(inputs, load_options, threads, progress.advance)) as documents:
+            if chosen == "table":
+                _show(documents, stream if output else None)
+            else:
+                results.write(documents, stream, chosen, rows or Rows.RECORDS)
     if output:
-        if output.exists() and any(
-            file.exists() and output.samefile(file) for file in [*files, *filter(None, [terms])]
-        ):
-            raise VetnerError(f"{output} is also an input, and would be lost. Give another --output.")
-        if output.suffix.lower() in (".csv", ".tsv", ".xls", ".xlsx", ".html"):
-            raise VetnerError(f"{output}: vetner does not write {output.suffix} files. Give an --output in .jsonl.")
-
-    documents = vetner.load(model, terms=terms, threads=threads).pipe(_read(files, text or []))
-    with _opened(output) as stream:
-        if form is Format.TABLE or (form is None and stream.isatty()):
-            from vetner.cli.display import show_documents
-
-            show_documents(documents, stream)
-        else:
-            stream.writelines(jsonl.write(document) + "\n" for document in documents)
+        log.info("Wrote the results of %s records to %s.", f"{inputs.count:,}", output)
+    inputs.check()
 
 
-def _read(files: list[Path], texts: list[str]) -> Iterator[Document]:
-    yield from map(Document, texts)
-    for file in files:
-        if str(file) == "-":
-            with located("standard input"):
-                content = decode(sys.stdin.buffer.read())
-            yield from parse_texts(content, "stdin")
-        else:
-            yield from read_texts(file)
+def _format(asked: str | None, output: Path | None, rows: Rows | None, on_terminal: bool) -> str:
+    named = results.format_of(output) if output else None
+    if asked and named and asked != named:
+        raise VetnerError(f"{output} is named as {named}, but --format is {asked}. Change one of them.")
+    form = asked or named or ("table" if on_terminal else "jsonl")
+    if form == "xlsx" and on_terminal:
+        raise VetnerError("A terminal cannot show a workbook. Add --output 结果.xlsx.")
+    if rows and form not in ("xlsx", "csv", "tsv"):
+        raise VetnerError("--rows is for spreadsheets. Add --output 结果.xlsx, or --format csv.")
+    return form
+
+
+def _show(documents: Iterable[Document], stream: BinaryIO | None) -> None:
+    from vetner.cli.display import show_documents
+
+    if stream is None:
+        show_documents(documents, sys.stdout)
+    else:
+        with io.TextIOWrapper(stream, "utf-8", "backslashreplace", newline="\n") as text:
+            show_documents(documents, text)
 
 
 @contextmanager
-def _opened(output: Path | None) -> Iterator[TextIO]:
+def _opened(output: Path | None) -> Iterator[BinaryIO]:
     if output is None:
-        yield sys.stdout
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
     else:
-        with (
-            atomic(output) as scratch,
-            scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as file,
-        ):
-            yield file
+        with atomic(output) as scratch, scratch.open("wb") as stream:
+            if output.is_file():
+                output.open("ab").close()  # if Excel has it open, say so before the work and not after
+            yield stream

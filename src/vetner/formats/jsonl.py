@@ -2,15 +2,18 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from vetner.document import Document, Entity, Relation
-from vetner.errors import VetnerError, located
+import msgspec
+
+from vetner.document import Document, Entity, Relation, Source
+from vetner.errors import VetnerError
 from vetner.files import numbered_lines
 from vetner.formats.offsets import resolve_offsets
 
 _FIELDS = ("id", "text", "entities", "relations")
+_PARSER = json.JSONDecoder(strict=False)
 
 
 def recognises(content: str) -> bool:
@@ -19,12 +22,31 @@ def recognises(content: str) -> bool:
 
 def read(content: str, name: str, *, labelled: bool = True) -> Iterator[Document]:
     """Read each record. Unless `labelled`, its entities and relations are left out, and need not be there."""
-    for number, line in numbered_lines(content):
+    return read_lines((line for _, line in numbered_lines(content)), name, labelled=labelled)
+
+
+def read_lines(lines: Iterable[str], name: str, *, labelled: bool = True) -> Iterator[Document]:
+    """As `read`, with only one line in memory at a time."""
+    for number, record in records(lines, name):
+        try:
+            document = _document(record, name, number, labelled)
+        except VetnerError as error:
+            raise VetnerError(f"{name}:{number}: {error}") from None
+        yield document
+
+
+def records(lines: Iterable[str], name: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each line's number and its object."""
+    for number, line in enumerate(lines, 1):
         if line.strip():
-            origin = f"{name}:{number}"
-            with located(origin):
-                document = _document(_record(line), origin, labelled)
-            yield document
+            try:
+                record = _PARSER.decode(line)
+            except (ValueError, RecursionError) as error:
+                cause = f"{error.msg} at column {error.pos + 1}" if isinstance(error, json.JSONDecodeError) else error
+                raise VetnerError(
+                    f"{name}:{number}: this line is not JSON ({cause}). Write one whole object on each line."
+                ) from None
+            yield number, record if isinstance(record, dict) else {}
 
 
 def write(document: Document) -> str:
@@ -33,28 +55,24 @@ def write(document: Document) -> str:
     record = {
         "id": document.id,
         "text": document.text,
-        "entities": [{name: getattr(entity, name) for name in Entity.__slots__} for entity in document.entities],
+        "entities": document.entities,
         "relations": [_relation_record(relation, positions) for relation in document.relations],
         **document.extra,
     }
-    # Escaped, because some readers break lines at the first three and UTF-8 cannot hold the rest.
-    return re.sub(
-        "[\x85\u2028\u2029\ud800-\udfff]", lambda m: f"\\u{ord(m[0]):04x}", json.dumps(record, ensure_ascii=False)
-    )
-
-
-def _record(line: str) -> dict[str, Any]:
+    if document.source:
+        place = {name: value for name in Source.__slots__ if (value := getattr(document.source, name)) is not None}
+        record["vetner_source" if "source" in record else "source"] = place
     try:
-        record = json.loads(line, strict=False)
-    except (ValueError, RecursionError) as error:
-        cause = f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
-        raise VetnerError(f"this line is not JSON ({cause}). Write one whole object on each line.") from None
-    if not isinstance(record, dict) or not isinstance(record.get("text"), str):
+        line = msgspec.json.format(msgspec.json.encode(record), indent=0).decode()
+    except UnicodeEncodeError:  # half of a surrogate pair, which only an escape can hold
+        return json.dumps(msgspec.to_builtins(record))
+    # Some readers break lines at these.
+    return line.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
+
+
+def _document(record: dict[str, Any], name: str, number: int, labelled: bool) -> Document:
+    if not isinstance(record.get("text"), str):
         raise VetnerError('this line has no "text" string. Write one object on each line, like {"text": "病猪发热"}.')
-    return record
-
-
-def _document(record: dict[str, Any], origin: str, labelled: bool) -> Document:
     entities: list[Entity] = []
     relations: list[Relation] = []
     if labelled:
@@ -65,7 +83,21 @@ def _document(record: dict[str, Any], origin: str, labelled: bool) -> Document:
         entities = resolve_offsets(record["text"], [_entity(item) for item in record["entities"]])
         relations = [_relation(item, entities) for item in record.get("relations") or []]
     extra = {key: value for key, value in record.items() if key not in _FIELDS}
-    return Document(record["text"], tuple(entities), tuple(relations), record.get("id", origin), extra, origin)
+    origin, source = f"{name}:{number}", _take_source(extra) or (None if labelled else Source(name, row=number))
+    return Document(record["text"], tuple(entities), tuple(relations), record.get("id", origin), extra, origin, source)
+
+
+def _take_source(extra: dict[str, Any]) -> Source | None:
+    """Take out the source that `write` put in. A user's own field of that name stays."""
+    key = "vetner_source" if "vetner_source" in extra else "source"
+    if not isinstance(place := extra.get(key), dict) or place.keys() - Source.__slots__:
+        return None
+    try:
+        source = msgspec.convert(place, Source)
+    except msgspec.ValidationError:
+        return None
+    del extra[key]
+    return source
 
 
 def _entity(item: Any) -> Entity:
