@@ -57,6 +57,8 @@ class Document:
     # Where it was read, as `file:line`, for messages.
     origin: str | None = field(default=None, compare=False, repr=False)
     source: Source | None = field(default=None, compare=False, repr=False)
+    # Gold data lists its relations, so that having none is a label too.
+    lists_relations: bool = field(default=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "entities", tuple(sorted(self.entities, key=lambda e: (e.start, -e.end))))

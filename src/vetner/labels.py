@@ -36,5 +36,11 @@ RELATIONS = {
     "category": "is_a",
 }
 
+RELATION_NAMES = dict(zip(RELATIONS.values(), ("症状", "病原", "用药", "防控措施", "易感动物", "类别"), strict=True))
+
 # The livestock label that a model's label stands for: it may be the Chinese name.
 STANDARD_LABELS = {name: label for label in LIVESTOCK_LABELS for name in (label.name, label.chinese)}
+
+
+def standard_label(label: str) -> str | None:
+    return STANDARD_LABELS[label].name if label in STANDARD_LABELS else None

@@ -12,6 +12,13 @@ from vetner.errors import VetnerError
 ModelOption = Annotated[Path | None, typer.Option(metavar="DIR", help="A model folder. Default: the bundled model.")]
 TermsOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Names to add or block: term,label,concept.")]
 ThreadsOption = Annotated[int | None, typer.Option(min=1, help="How many cores to use. Default: all.")]
+ColumnOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME", help="A column that holds text. May be repeated. Default: chosen by heading."),
+]
+SheetOption = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="A sheet to read. May be repeated. Default: all.")
+]
 
 
 def pairs(items: Iterable[str], option: str, shape: str) -> dict[str, str]:

@@ -11,7 +11,8 @@ from rich.text import Text
 
 from vetner.document import Document
 from vetner.evaluation import Report
-from vetner.labels import LIVESTOCK_LABELS
+from vetner.evaluation.relations import triples
+from vetner.labels import LIVESTOCK_LABELS, RELATION_NAMES
 
 _COLOURS = ("red", "dark_orange", "green", "magenta", "purple", "dodger_blue2", "dark_cyan", "dark_goldenrod")
 _STYLES = {label.name: colour for label, colour in zip(LIVESTOCK_LABELS, _COLOURS, strict=True)}
@@ -45,6 +46,11 @@ def show_documents(documents: Iterable[Document], stream: TextIO) -> None:
             )
         console.print(text, soft_wrap=True)
         console.print(table if document.entities else "（未发现实体）")
+        if document.relations:
+            table = _table("疾病", "关系", "实体")
+            for head, relation, tail in sorted(triples(document)):
+                table.add_row(_text(head), RELATION_NAMES[relation], _text(tail))
+            console.print(table)
 
 
 def show_report(report: Report) -> None:

@@ -9,8 +9,9 @@ import typer
 
 import vetner
 from vetner.cli.common import ModelOption, TermsOption, ThreadsOption, pairs
-from vetner.evaluation import Scheme, score
+from vetner.evaluation import Scheme, score, score_relations
 from vetner.formats import read_labelled
+from vetner.labels import RELATION_NAMES
 
 
 def evaluate(
@@ -32,13 +33,22 @@ def evaluate(
     documents = read_labelled(gold)
     extractor = vetner.load(model, terms=terms, threads=threads)
     scheme.check({entity.label for document in documents for entity in document.entities}, extractor.labels)
-    report = score(documents, extractor.pipe(documents), scheme)
+    predicted = list(extractor.pipe(documents))
+    report = score(documents, predicted, scheme)
+    relations = None
+    if any(relation.relation in RELATION_NAMES for document in documents for relation in document.relations):
+        from vetner.extraction.relations import with_relations
+
+        relations = score_relations(documents, map(with_relations, predicted))
     if as_json:
-        print(json.dumps(report.as_dict(), ensure_ascii=False, indent=2))
+        more = {"relations": relations.as_dict()} if relations else {}
+        print(json.dumps(report.as_dict() | more, ensure_ascii=False, indent=2))
     else:
         from vetner.cli.display import show_report
 
         show_report(report)
+        if relations:
+            show_report(relations)
 
 
 def _items(options: list[str] | None) -> list[str]:

@@ -11,7 +11,7 @@ from typing import Annotated, BinaryIO, Literal
 import typer
 
 from vetner import results
-from vetner.cli.common import ModelOption, TermsOption, ThreadsOption
+from vetner.cli.common import ColumnOption, ModelOption, SheetOption, TermsOption, ThreadsOption
 from vetner.cli.inputs import STDIN, Inputs, expanded
 from vetner.cli.progress import Progress
 from vetner.cli.workers import extract_all
@@ -33,13 +33,8 @@ def extract(
         ),
     ] = None,
     text: Annotated[list[str] | None, typer.Option(help="A text to read. May be repeated.")] = None,
-    column: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="A column that holds text. May be repeated. Default: chosen by heading."),
-    ] = None,
-    sheet: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A sheet to read. May be repeated. Default: all.")
-    ] = None,
+    column: ColumnOption = None,
+    sheet: SheetOption = None,
     model: ModelOption = None,
     terms: TermsOption = None,
     output: Annotated[
@@ -54,6 +49,7 @@ def extract(
     rows: Annotated[
         Rows | None, typer.Option(case_sensitive=False, help="What a row of xlsx or CSV is. Default: records.")
     ] = None,
+    relations: Annotated[bool, typer.Option("--relations", help="Also tie entities to their diseases.")] = False,
     threads: ThreadsOption = None,
 ) -> None:
     """Find the entities in text, tables and documents."""
@@ -68,7 +64,11 @@ def extract(
         raise VetnerError(f"{output} is also an input, and would be lost. Give another --output.")
     on_terminal = output is None and sys.stdout.isatty()
     chosen = _format(form, output, rows, on_terminal)
-    load_options = {"model": model, "terms": terms}
+    if relations and (chosen == "html" or rows not in (None, Rows.RELATIONS)):
+        raise VetnerError("This output has no place for relations. Write JSON Lines, or a spreadsheet without --rows.")
+    relations = relations or rows is Rows.RELATIONS
+    rows = Rows.RELATIONS if relations else rows
+    load_options = {"model": model, "terms": terms, "relations": relations}
 
     with _opened(output) as stream, Progress(len(files), shown=not on_terminal) as progress:
         inputs = Inputs(text or [], files, ReadOptions(column or (), sheet or (), threads), progress)

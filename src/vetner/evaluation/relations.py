@@ -1,10 +1,26 @@
-"""Matching relations by their texts."""
+"""Scoring relations by their texts."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 
 from vetner.document import Document, Entity
+from vetner.evaluation.scores import Report, tallied
 
 type Triple = tuple[str, str, str]
+
+
+def score_relations(gold: Iterable[Document], predicted: Iterable[Document]) -> Report:
+    """Micro-averaged scores over each document's distinct triples. Documents without relation labels are left out."""
+    wanted: Counter[str] = Counter()
+    given: Counter[str] = Counter()
+    correct: Counter[str] = Counter()
+    for gold_document, predicted_document in zip(gold, predicted, strict=True):
+        if gold_document.relations or gold_document.lists_relations:
+            truth, guess = triples(gold_document), triples(predicted_document)
+            for counter, found in ((wanted, truth), (given, guess), (correct, matched(truth, guess))):
+                counter.update(relation for _, relation, _ in found)
+    errors = {"missed": wanted.total() - correct.total(), "spurious": given.total() - correct.total()}
+    return tallied(wanted, given, correct, errors)
 
 
 def triples(document: Document) -> set[Triple]:

@@ -63,10 +63,14 @@ def score(gold: Iterable[Document], predicted: Iterable[Document], scheme: Schem
         for counter, spans in ((wanted, truth), (given, guess), (correct, truth & guess)):
             counter.update(label for _, _, label in spans)
         errors.update(_error_kinds(truth - guess, guess - truth))
+    return tallied(wanted, given, correct, {kind: errors[kind] for kind in ERROR_KINDS})
+
+
+def tallied(wanted: Counter[str], given: Counter[str], correct: Counter[str], errors: dict[str, int]) -> Report:
     return Report(
         Tally(wanted.total(), given.total(), correct.total()),
         {label: Tally(wanted[label], given[label], correct[label]) for label in sorted(wanted | given)},
-        {kind: errors[kind] for kind in ERROR_KINDS},
+        errors,
     )
 
 

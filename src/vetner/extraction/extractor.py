@@ -6,6 +6,7 @@ from itertools import chain, islice
 
 from vetner.document import Document, Entity
 from vetner.extraction.assertions import assertions
+from vetner.extraction.relations import check_labels, with_relations
 from vetner.extraction.seams import join
 from vetner.extraction.user_terms import UserTerms
 from vetner.lexicon.concepts import default_concepts
@@ -21,7 +22,10 @@ _WINDOWS_AHEAD = 4_000
 class Extractor:
     """Finds entities in text. One extractor may be shared between threads."""
 
-    def __init__(self, model: Model, terms: UserTerms | None = None) -> None:
+    def __init__(self, model: Model, terms: UserTerms | None = None, relations: bool = False) -> None:
+        if relations:
+            check_labels(model.labels)
+        self._relations = relations
         self._model = model
         self._terms = terms
 
@@ -36,7 +40,8 @@ class Extractor:
         """Extract from many texts, lazily and in order. A `Document` keeps its id and extra fields."""
         if isinstance(texts, str):
             raise TypeError("pipe() takes many texts, and was given one string. Call the extractor itself on it.")
-        return chain.from_iterable(map(self._extract, _groups(texts)))
+        documents = chain.from_iterable(map(self._extract, _groups(texts)))
+        return map(with_relations, documents) if self._relations else documents
 
     def _extract(self, documents: list[Document]) -> Iterator[Document]:
         folded = [fold(document.text) for document in documents]

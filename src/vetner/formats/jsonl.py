@@ -84,7 +84,8 @@ def _document(record: dict[str, Any], name: str, number: int, labelled: bool) ->
         relations = [_relation(item, entities) for item in record.get("relations") or []]
     extra = {key: value for key, value in record.items() if key not in _FIELDS}
     origin, source = f"{name}:{number}", _take_source(extra) or (None if labelled else Source(name, row=number))
-    return Document(record["text"], tuple(entities), tuple(relations), record.get("id", origin), extra, origin, source)
+    identifier, listed = record.get("id", origin), labelled and record.get("relations") is not None
+    return Document(record["text"], tuple(entities), tuple(relations), identifier, extra, origin, source, listed)
 
 
 def _take_source(extra: dict[str, Any]) -> Source | None:

@@ -41,9 +41,9 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
         yield
 
 
-def is_part_of(path: Path, file: Path) -> bool:
-    """Whether `file` is the graph at `path`, or one of the files that SQLite keeps beside it."""
-    return str(file.resolve()) in {f"{path.resolve()}{suffix}" for suffix in ("", "-wal", "-shm", "-journal")}
+def files_of(path: Path) -> list[Path]:
+    """The graph's file, and those that SQLite keeps beside it during a write."""
+    return [Path(f"{path.resolve()}{suffix}") for suffix in ("", "-wal", "-shm", "-journal")]
 
 
 @contextmanager

@@ -3,7 +3,8 @@
 from functools import cache
 from sqlite3 import Connection
 
-from vetner.graph.records import Edge, Entry, Evidence, Node
+from vetner.errors import VetnerError
+from vetner.graph.records import Edge, Entry, Evidence, Node, Source
 from vetner.labels import RELATIONS
 from vetner.lexicon.concepts import default_concepts
 from vetner.lexicon.shipped import shipped_concepts
@@ -13,17 +14,21 @@ _LABELS = ("disease", *RELATIONS)
 _NODES = "SELECT DISTINCT nodes.id, label, name FROM aliases JOIN nodes ON nodes.id = node"
 
 
+def sources(connection: Connection) -> list[Source]:
+    return [Source(*row) for row in connection.execute("SELECT name, documents, evidence FROM sources ORDER BY name")]
+
+
 def find(connection: Connection, name: str) -> list[Node]:
     """The nodes that have this name, in the sources or in the lexicon. Those whose own name it is come first."""
     folded = fold(name).strip()
     rows = connection.execute(f"{_NODES} WHERE folded = ?", [folded]).fetchall()
     # The lexicon's guesses at a misspelling are for names that nothing answers to.
     concepts = default_concepts()
+    linked: set[tuple[int, str, str]] = set()
     for label in _LABELS:
         if (not rows or concepts.is_listed(folded, label)) and (concept := concepts.link(folded, label)):
-            found = connection.execute("SELECT id, label, name FROM nodes WHERE name = ?", [concept])
-            rows = [*rows, *found]
-    nodes = (Node(*row) for row in set(rows))
+            linked.update(connection.execute("SELECT id, label, name FROM nodes WHERE name = ?", [concept]))
+    nodes = (Node(*row) for row in linked.union(rows))
     return sorted(nodes, key=lambda node: (fold(node.name) != folded, _LABELS.index(node.label), node.name))
 
 
@@ -59,7 +64,10 @@ def entry(connection: Connection, node: Node, limit: int | None) -> Entry:
 
 
 def node(connection: Connection, identifier: int) -> Node:
-    return Node(*connection.execute("SELECT id, label, name FROM nodes WHERE id = ?", [identifier]).fetchone())
+    row = connection.execute("SELECT id, label, name FROM nodes WHERE id = ?", [identifier]).fetchone()
+    if row is None:
+        raise VetnerError(f"The graph has no node {identifier}. Its source may have changed: look it up by name again.")
+    return Node(*row)
 
 
 def edge(connection: Connection, identifier: int) -> Edge:
@@ -72,7 +80,8 @@ def edge(connection: Connection, identifier: int) -> Edge:
 
 def evidence(connection: Connection, edge: int, limit: int | None, offset: int = 0) -> list[Evidence]:
     rows = connection.execute(
-        """SELECT name, document, text, sentences.start, evidence.start, "end", head_start, head_end, score, hypothetical
+        """SELECT name, document, sheet, "row", page, text, sentences.start,
+            evidence.start, "end", head_start, head_end, score, hypothetical
         FROM evidence CROSS JOIN sentences ON sentences.id = sentence CROSS JOIN sources ON sources.id = source
         WHERE edge = ? ORDER BY hypothetical, score DESC LIMIT ? OFFSET ?""",
         (edge, _sql_limit(limit), offset),

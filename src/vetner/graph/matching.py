@@ -13,7 +13,7 @@ from vetner.errors import VetnerError
 from vetner.graph import lookups
 from vetner.graph.records import Candidate, Matches, Node, SignMatch
 from vetner.graph.terms import ANY_SIGN, HOST, sign_terms, species_in
-from vetner.labels import SPECIES, STANDARD_LABELS
+from vetner.labels import SPECIES, standard_label
 from vetner.text.fold import fold
 
 _SATURATION = 1.2  # BM25's k1
@@ -27,9 +27,20 @@ _DISEASES_A_TERM = 250
 _SIGNS_A_DISEASE = 250
 _SHORTLIST = 50
 
+_LONGEST = 5_000
+
 _NO_FEVER = re.compile("体温(?:一般|基本|[都也])?(?:正常|不高|不升高)")
 
 type Signs = dict[str, str]  # from the concept, or else the folded text, to the text as described
+
+
+def check(description: str, limit: int) -> None:
+    if len(description) > _LONGEST:
+        raise VetnerError(
+            f"The description has {len(description):,} characters, and the limit is {_LONGEST:,}. Describe one case."
+        )
+    if limit < 1:
+        raise VetnerError(f"The limit is {limit}. Ask for at least one disease.")
 
 
 def match(connection: Connection, description: Document, limit: int) -> Matches:
@@ -68,11 +79,11 @@ def _understood(description: Document) -> tuple[Signs, Signs, set[str]]:
     denied: Signs = {}
     species: set[str] = set()
     for entity in description.entities:
-        label = STANDARD_LABELS.get(entity.label)
+        label = standard_label(entity.label)
         name = entity.concept or fold(entity.text)
-        if label and label.name == "symptom" and not _NO_FEVER.search(entity.text):
+        if label == "symptom" and not _NO_FEVER.search(entity.text):
             (denied if entity.negated else signs).setdefault(name, entity.text)
-        elif label and label.name == "animal" and not entity.negated:
+        elif label == "animal" and not entity.negated:
             species |= species_in(name)
     if normal := _NO_FEVER.search(description.text):
         denied.setdefault("发热", normal[0])
@@ -150,7 +161,9 @@ class _Index:
                 "SELECT term, diseases FROM terms WHERE term IN (SELECT value FROM json_each(?))", [json.dumps(terms)]
             )
         )
-        return {term: _importance(term) * math.log((self._diseases + 1) / (counts.get(term, 1) + 0.5)) for term in terms}
+        return {
+            term: _importance(term) * math.log((self._diseases + 1) / (counts.get(term, 1) + 0.5)) for term in terms
+        }
 
 
 def _importance(term: str) -> float:

@@ -23,6 +23,9 @@ class Evidence:
 
     source: str
     document: str | None
+    sheet: str | None
+    row: int | None
+    page: int | None
     sentence: str
     sentence_start: int
     start: int
@@ -31,6 +34,12 @@ class Evidence:
     head_end: int
     score: float
     hypothetical: bool
+
+    @property
+    def place(self) -> str:
+        """The source, with the sheet, row or page and the document's id where there are any."""
+        parts = self.source, self.sheet, self.row, self.page, self.document
+        return ":".join(str(part) for part in parts if part is not None)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,10 @@ CREATE TABLE sentences (
     id INTEGER PRIMARY KEY,
     source INTEGER NOT NULL,
     ordinal INTEGER NOT NULL,  -- of its document in the source
-    document TEXT,             -- that document's id
+    document TEXT,             -- that document's id, if the source gives one
+    sheet TEXT,
+    "row" INTEGER,
+    page INTEGER,
     start INTEGER NOT NULL,
     text TEXT NOT NULL
 );

@@ -9,6 +9,7 @@ from sqlite3 import Connection
 
 from vetner.document import Document, Entity
 from vetner.extraction.relations import stated_aliases
+from vetner.graph.articles import Article, articles
 from vetner.graph.records import Source
 from vetner.graph.terms import node_terms
 from vetner.labels import RELATIONS
@@ -40,15 +41,15 @@ def storable(text: str) -> str:
 
 
 def add_source(connection: Connection, name: str, documents: Iterable[Document]) -> Source:
-    """Store documents whose relations link entities, in place of any that this source had."""
+    """Store the documents' relations, in place of any that this source had."""
     name = storable(name)
     remove_source(connection, name)
     (source,) = connection.execute("INSERT INTO sources (name) VALUES (?) RETURNING id", [name]).fetchone()
     writer = _Writer(connection, source)
     count = evidence = 0
-    for count, document in enumerate(documents, 1):
-        if document.relations:
-            evidence += writer.write(document, count)
+    for count, article in enumerate(articles(documents), 1):
+        if article.whole.relations:
+            evidence += writer.write(article, count)
     _count(connection, source, 1)
     connection.execute("UPDATE sources SET documents = ?, evidence = ? WHERE id = ?", [count, evidence, source])
     return Source(name, count, evidence)
@@ -71,6 +72,12 @@ def _count(connection: Connection, source: int, sign: int) -> None:
         connection.execute(statement, {"source": source, "sign": sign})
 
 
+def _place(document: Document) -> tuple[str | None, str | None, int | None, int | None]:
+    identifier = None if document.id in (None, document.origin) else storable(str(document.id))
+    source = document.source
+    return (identifier, source.sheet, source.row, source.page) if source else (identifier, None, None, None)
+
+
 class _Writer:
     def __init__(self, connection: Connection, source: int) -> None:
         self._connection = connection
@@ -78,8 +85,9 @@ class _Writer:
         self._nodes: dict[tuple[str, str, str | None], int] = {}
         self._edges: dict[tuple[int, int], int] = {}
 
-    def write(self, document: Document, ordinal: int) -> int:
-        """Store the document's relations, and return how many pieces of evidence they make."""
+    def write(self, article: Article, ordinal: int) -> int:
+        """Store the article's relations, and return how many pieces of evidence they make."""
+        document = article.whole
         windows = list(Windowing().windows(fold(document.text)))
         starts = [start for start, _ in windows]
         heads: dict[int, int] = {}
@@ -97,13 +105,13 @@ class _Writer:
             if name.start in heads:
                 self._use_alias(heads[name.start], alias.text)
 
-        identifier = None if document.id is None else storable(str(document.id))
         rows = []
         for index, pieces in by_sentence.items():
             start, end = windows[index]
             text = storable(document.text[start : max(end, *(piece[2] for piece in pieces))])
             sentence = self._connection.execute(
-                "INSERT INTO sentences VALUES (NULL, ?, ?, ?, ?, ?)", (self._source, ordinal, identifier, start, text)
+                "INSERT INTO sentences VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (self._source, ordinal, *_place(article.part_at(start)), start, text),
             ).lastrowid
             rows += ((sentence, *piece) for piece in pieces)
         return self._connection.executemany(
@@ -115,10 +123,13 @@ class _Writer:
         if key not in self._nodes:
             name = storable(entity.concept or fold(entity.text))
             found = self._connection.execute("SELECT id FROM nodes WHERE name = ? AND label = ?", (name, label))
-            (node,) = found.fetchone() or self._connection.execute(
-                "INSERT INTO nodes VALUES (NULL, ?, ?, ?) RETURNING id",
-                (label, name, json.dumps(node_terms(label, name), ensure_ascii=False)),
-            ).fetchone()
+            (node,) = (
+                found.fetchone()
+                or self._connection.execute(
+                    "INSERT INTO nodes VALUES (NULL, ?, ?, ?) RETURNING id",
+                    (label, name, json.dumps(node_terms(label, name), ensure_ascii=False)),
+                ).fetchone()
+            )
             self._nodes[key] = node
             for alias in {name, entity.text}:
                 self._use_alias(node, alias)
@@ -128,15 +139,21 @@ class _Writer:
         """A node lasts while it has an alias, and an alias while some source uses it."""
         key = node, storable(text)
         found = self._connection.execute("SELECT id FROM aliases WHERE node = ? AND text = ?", key)
-        (alias,) = found.fetchone() or self._connection.execute(
-            "INSERT INTO aliases VALUES (NULL, ?, ?, ?) RETURNING id", (*key, fold(text))
-        ).fetchone()
+        (alias,) = (
+            found.fetchone()
+            or self._connection.execute(
+                "INSERT INTO aliases VALUES (NULL, ?, ?, ?) RETURNING id", (*key, fold(text))
+            ).fetchone()
+        )
         self._connection.execute("INSERT OR IGNORE INTO alias_uses VALUES (?, ?)", (self._source, alias))
 
     def _edge(self, head: int, relation: str, tail: int) -> int:
         if (head, tail) not in self._edges:
             found = self._connection.execute("SELECT id FROM edges WHERE head = ? AND tail = ?", (head, tail))
-            (self._edges[head, tail],) = found.fetchone() or self._connection.execute(
-                "INSERT INTO edges (head, relation, tail) VALUES (?, ?, ?) RETURNING id", (head, relation, tail)
-            ).fetchone()
+            (self._edges[head, tail],) = (
+                found.fetchone()
+                or self._connection.execute(
+                    "INSERT INTO edges (head, relation, tail) VALUES (?, ?, ?) RETURNING id", (head, relation, tail)
+                ).fetchone()
+            )
         return self._edges[head, tail]

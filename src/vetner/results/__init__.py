@@ -27,6 +27,7 @@ class Rows(StrEnum):
 
     RECORDS = "records"
     ENTITIES = "entities"
+    RELATIONS = "relations"
     COUNTS = "counts"
 
 
@@ -62,7 +63,12 @@ def write(documents: Iterable[Document], stream: BinaryIO, form: Format | str, r
     else:
         from vetner.results import grids, spreadsheets
 
-        make = {Rows.RECORDS: grids.record_rows, Rows.ENTITIES: grids.entity_rows, Rows.COUNTS: None}[rows]
+        make = {
+            Rows.RECORDS: grids.record_rows,
+            Rows.ENTITIES: grids.entity_rows,
+            Rows.RELATIONS: grids.relation_rows,
+            Rows.COUNTS: None,
+        }[rows]
         with grids.tabulate(documents, make) as tables:
             if form is Format.XLSX:
                 spreadsheets.write_xlsx(tables, stream)

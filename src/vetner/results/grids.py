@@ -8,7 +8,8 @@ from itertools import batched
 from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 
-from vetner.document import Document
+from vetner.document import Document, Entity
+from vetner.labels import RELATION_NAMES
 from vetner.results.counts import PRESENT, STATUSES, Counts, Finding, findings, label_rank
 
 
@@ -62,6 +63,24 @@ def entity_rows(document: Document, found: list[Finding]) -> list[Row]:
     return rows or [shared]
 
 
+def relation_rows(document: Document, _: list[Finding]) -> list[Row]:
+    """A row for each relation, or one with only the record's own cells if it has none."""
+    shared = _own_cells(document) | _place_cells(document)
+    rows = []
+    for relation in document.relations:
+        head, tail = relation.head, relation.tail
+        assert isinstance(head, Entity) and isinstance(tail, Entity)
+        cells = {
+            "疾病": head.concept or head.text,
+            "关系": RELATION_NAMES[relation.relation],
+            "实体": tail.text,
+            "标准名": tail.concept or tail.text,
+            "上下文": document.text[max(0, tail.start - _CONTEXT) : tail.end + _CONTEXT],
+        }
+        rows.append(shared | {(_FOUND, name): value for name, value in cells.items()})
+    return rows or [shared]
+
+
 @contextmanager
 def tabulate(documents: Iterable[Document], make: MakeRows | None) -> Iterator[list[Grid]]:
     """The grid of the rows that `make` gives, if any, and then that of the counts."""
@@ -87,7 +106,7 @@ def tabulate(documents: Iterable[Document], make: MakeRows | None) -> Iterator[l
         own = {name for group, name in order if group == _OWN}
         headings = [f"{name}（识别）" if group != _OWN and name in own else name for group, name in order]
         cells = (list(map(row.get, order)) for _ in range(batches) for row in pickle.load(scratch))
-        grids = [Grid("实体" if make is entity_rows else "记录", headings, cells)] if make else []
+        grids = [Grid({entity_rows: "实体", relation_rows: "关系"}.get(make, "记录"), headings, cells)] if make else []
         yield [*grids, _counts_grid(counts)]
 
 

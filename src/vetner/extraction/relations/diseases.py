@@ -8,9 +8,7 @@ from vetner.document import Entity
 from vetner.labels import SPECIES
 from vetner.text.fold import fold
 
-_NAME = re.compile(
-    f"(?:.{{0,3}}?(?P<species>[{SPECIES}])的?(?=..))?(?:[急慢]性)?(?P<core>.+?)(?:疾?病|症)?", re.DOTALL
-)
+_NAME = re.compile(f"(?:.{{0,3}}?(?P<species>[{SPECIES}])的?(?=..))?(?:[急慢]性)?(?P<core>.+?)(?:疾?病|症)?", re.DOTALL)
 
 
 @dataclass(eq=False, slots=True)

@@ -11,7 +11,7 @@ from vetner.extraction.relations.clauses import Clause, clauses
 from vetner.extraction.relations.diseases import Disease
 from vetner.extraction.relations.mentions import Mention, mentions
 from vetner.extraction.relations.topics import topics
-from vetner.labels import LIVESTOCK_LABELS, RELATIONS, STANDARD_LABELS
+from vetner.labels import LIVESTOCK_LABELS, RELATIONS, standard_label
 from vetner.text.fold import fold
 
 _BY_CODE = {label.code: RELATIONS[label.name] for label in LIVESTOCK_LABELS if label.name in RELATIONS}
@@ -39,7 +39,7 @@ _ASIDE = re.compile(
 
 
 def check_labels(labels: Collection[str]) -> None:
-    if not any(label in STANDARD_LABELS and STANDARD_LABELS[label].name == "disease" for label in labels):
+    if "disease" not in map(standard_label, labels):
         raise VetnerError(
             f"Relations start from a disease, and this model has no such label (it has {', '.join(sorted(labels))}). "
             "Use a model with the livestock labels, such as the bundled one."
@@ -59,7 +59,9 @@ def with_relations(document: Document) -> Document:
     return replace(document, relations=tuple(relations))
 
 
-def _facts(document: Document, parts: list[Clause], named: list[list[Mention]]) -> Iterator[tuple[Disease, str, Entity]]:
+def _facts(
+    document: Document, parts: list[Clause], named: list[list[Mention]]
+) -> Iterator[tuple[Disease, str, Entity]]:
     discussed: dict[Disease, None] = {}
     title = _title(parts[0])
     for clause, topic in zip(parts, topics(parts, named, title), strict=True):
@@ -76,19 +78,13 @@ def _facts(document: Document, parts: list[Clause], named: list[list[Mention]]) 
                 yield from ((disease, name, tail) for disease in discussed)
 
     # 链球菌病 names its own cause.
-    within = {
-        entity.start: mention
-        for clause in named
-        for mention in clause
-        if mention.disease in discussed
-        for entity in [mention.entity]
-    }
+    diseases = {mention.entity: mention.disease for clause in named for mention in clause}
     outer = None
     for entity in document.entities:
-        if entity.start in within and within[entity.start].entity is entity:
-            outer = within[entity.start]
-        elif outer and entity.end <= outer.entity.end and entity.label in ("pathogen", "病原") and not entity.negated:
-            yield outer.disease, "caused_by", entity
+        if outer is None or entity.start >= outer.end:
+            outer = entity
+        elif standard_label(entity.label) == "pathogen" and diseases.get(outer) in discussed and not entity.negated:
+            yield diseases[outer], "caused_by", entity
 
 
 def _title(first: Clause) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from vetner.document import Entity
-from vetner.extraction.relations.clauses import Clause
+from vetner.document import Document, Entity
+from vetner.extraction.relations.clauses import Clause, clauses
 from vetner.extraction.relations.diseases import Disease, Diseases, is_variant
 
 
@@ -46,7 +46,9 @@ _RISK_BEFORE = re.compile(
     "[^,D]{0,6}$"
 )
 _RISK_AFTER = re.compile("[^,]{0,8}(?:免疫|疫苗|预防注射)|型|症状|病变")
-_DIAGNOSED_BEFORE = re.compile('(?:诊断?|确定|[判断定]为|死因|结果|这就?[是叫]|统称为|而是|就是|发生了)[为是]?[ :]?A?[“"]?$')
+_DIAGNOSED_BEFORE = re.compile(
+    '(?:诊断?|确定|[判断定]为|死因|结果|这就?[是叫]|统称为|而是|就是|发生了)[为是]?[ :]?A?[“"]?$'
+)
 _SUSPECTED_BEFORE = re.compile('(?:可能|多[数半]?是|八九是|疑似?|拟|考虑|的是|是不是|想到)[为是]?[ :]?A?[“"]?$')
 _SUBJECT_BEFORE = re.compile('(?:(?P<soft>而|至于|对于?|其中|患)|【|[春夏秋冬]季|所谓)?(?:A的?)?[“"]?')
 _DEFINED_AFTER = re.compile(
@@ -89,9 +91,10 @@ def mentions(clauses: list[Clause]) -> list[list[Mention]]:
 
 
 def stated_aliases(document: Document) -> Iterator[tuple[Entity, Entity]]:
-    """Each disease's first mention, with the later ones that word it differently, as in 猪丹毒俗称打火印."""
+    """Each disease's first mention, with each later one that is another name for it, as in 猪丹毒俗称打火印."""
     for disease in dict.fromkeys(mention.disease for named in mentions(list(clauses(document))) for mention in named):
-        yield from ((disease.mentions[0], other) for other in disease.mentions[1:])
+        first, *others = disease.mentions
+        yield from ((first, other) for other in others if other.text not in first.text)
 
 
 def _lists(outline: str) -> Iterator[list[list[int]]]:

@@ -25,10 +25,13 @@ _ALL_DISEASES = re.compile("两种?病|[两二]者|(?:上述|以上|这些|这�
 _ONE_OF_TWO = re.compile("([前后])者")
 _COMPLAINT = re.compile("A?[SP]$")
 _HARMS = re.compile("【?(?:不良反应|副作用|禁忌|注意】|注意事项】)")
-_CARRIES_ON = re.compile(f"{_PARTS}|[本该此]病|[病患][A羔犊雏]|表现|^(?:[也还亦]?可|另|[取用应]|初期|[轻重][者的症]|严重)")
+_CARRIES_ON = re.compile(
+    f"{_PARTS}|[本该此]病|[病患][A羔犊雏]|表现|^(?:[也还亦]?可|另|[取用应]|初期|[轻重][者的症]|严重)"
+)
 _CLINICAL = re.compile("[本该此]病|[病患]A|剖检|临床症状")
 # A longer list is a catalogue, and what follows it is not said of each member.
 _MOST_DISEASES = 8
+_ARTICLE_CLAUSES = 8  # with fewer it is a record, whose diagnosis may stand anywhere
 
 
 def topics(clauses: list[Clause], mentions: list[list[Mention]], title: str) -> Iterator[Topic]:
@@ -91,7 +94,7 @@ class _Reader:
         if self.reach < 0 or returns or (clause.numbering and not is_part):
             self.passing = []
         self.comparing = bool(_COMPARISON.match(outline) or (self.comparing and not _ADVICE.match(outline)))
-        if outline.startswith("【") or is_part or clause.stands_alone and len(outline) < 8:
+        if outline.startswith("【") or is_part or (clause.stands_alone and len(outline) < 8):
             self.harms = bool(_HARMS.match(outline))
 
         if clause.stands_alone and _COMPLAINT.match(outline) and not self.whole:
@@ -126,6 +129,10 @@ def _of_whole_document(clauses: list[Clause], mentions: list[list[Mention]], tit
         if len(core := split_name(mention.entity.text)[1]) > 2 and set(core) <= set(title):
             return [mention.disease]
 
+    # What comes before a late heading, such as the end of the last page's section, is not about its disease.
+    opened = (index for index, named in enumerate(mentions) for mention in named if mention.role >= Role.DEFINED)
+    if len(clauses) >= _ARTICLE_CLAUSES and next(opened, 0) > 2 and all(m.role != Role.DIAGNOSED for m in everything):
+        return []
     prominent = _diseases(mention for mention in everything if mention.role >= Role.DIAGNOSED)
     if prominent and (len(prominent) > 1 or sum(mention.role == Role.SUBJECT for mention in everything) < 3):
         return prominent if len(prominent) == 1 else []
