@@ -25,7 +25,8 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
 def writing(path: Path, *, create: bool) -> Iterator[sqlite3.Connection]:
     with _connected(path, create=create) as connection:
         # With a write-ahead log, look-ups go on during a build, and commits are cheap.
-        connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -64000")
+        connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+        connection.executescript("PRAGMA cache_size = -64000; PRAGMA temp_store = MEMORY")
         try:
             yield connection
         finally:

@@ -1,5 +1,7 @@
-"""Adding files as sources: all go through the model in one stream, and each is committed as it ends."""
+"""Adding files as sources: all go through the model in one stream, and those that have ended are committed now and then."""
 
+import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -7,9 +9,10 @@ from vetner.document import Document
 from vetner.errors import VetnerError
 from vetner.formats import ReadOptions, read_texts
 from vetner.formats.sources import list_files
-from vetner.graph import database
+from vetner.graph import database, storing
 from vetner.graph.records import Source
-from vetner.graph.storing import add_source
+
+_COMMIT_SECONDS = 2
 
 
 class _UnreadableError(Exception):
@@ -38,12 +41,15 @@ def add_files(
     documents = pipe(document for file in files.values() for document in _read(file, options))
     sources, errors = [], []
     with database.writing(graph, create=True) as connection:
-        for name in files:
-            try:
-                with database.transaction(connection):
-                    sources.append(add_source(connection, name, _one_file(documents)))
-            except _UnreadableError as error:
-                errors.append(str(error))
+        waiting = deque(files)
+        while waiting:
+            with storing.batch(connection) as batch:
+                due = time.monotonic() + _COMMIT_SECONDS
+                while waiting and time.monotonic() < due:
+                    try:
+                        sources.append(batch.add(waiting.popleft(), _one_file(documents)))
+                    except _UnreadableError as error:
+                        errors.append(str(error))
     if errors and len(files) > 1:
         errors.append(f"{len(errors)} of {len(files)} files could not be read. The others are in the graph.")
     if errors:

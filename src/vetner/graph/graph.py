@@ -42,8 +42,8 @@ class Graph:
 
     def add_extracted(self, source: str, documents: Iterable[Document]) -> Source:
         """As `add`, for documents that have their entities. Those without relations between entities get them here."""
-        with database.writing(self.path, create=True) as connection, database.transaction(connection):
-            return storing.add_source(connection, source, documents)
+        with database.writing(self.path, create=True) as connection, storing.batch(connection) as batch:
+            return batch.add(source, documents)
 
     def add_files(
         self,
@@ -60,7 +60,8 @@ class Graph:
     def remove(self, source: str | PathLike[str]) -> None:
         """Remove a source, given by its name or its file's path, with the edges and nodes that only it supported."""
         with database.writing(self.path, create=False) as connection, database.transaction(connection):
-            if not any(storing.remove_source(connection, name) for name in (str(source), source_name(Path(source)))):
+            names = str(source), source_name(Path(source))
+            if not any(storing.remove_sources(connection, [name]) for name in names):
                 raise VetnerError(f"{self.path} has no source {str(source)!r}. `vetner graph sources` lists them.")
 
     def sources(self) -> list[Source]:

@@ -1,6 +1,7 @@
 """Finding nodes, and reading what surrounds them."""
 
 from functools import cache
+from itertools import starmap
 from sqlite3 import Connection
 
 from vetner.errors import VetnerError
@@ -50,16 +51,14 @@ def aliases(connection: Connection, node: Node) -> list[str]:
 
 def entry(connection: Connection, node: Node, limit: int | None) -> Entry:
     side = "head" if node.label == "disease" else "tail"
-    totals, edges = {}, []
-    for relation in RELATIONS.values():
-        chosen = f"FROM edges WHERE {side} = ? AND relation = ?"
-        (total,) = connection.execute(f"SELECT count(*) {chosen}", (node.id, relation)).fetchone()
-        if total:
-            totals[relation] = total
-            rows = connection.execute(
-                f"SELECT id {chosen} ORDER BY documents DESC, id LIMIT ?", (node.id, relation, _sql_limit(limit))
-            )
-            edges += (edge(connection, identifier) for (identifier,) in rows)
+    degrees = dict(connection.execute("SELECT relation, edges FROM degrees WHERE node = ?", [node.id]))
+    totals = {relation: degrees[relation] for relation in RELATIONS.values() if relation in degrees}
+    best = f"SELECT id FROM edges WHERE {side} = ? AND relation = ? ORDER BY documents DESC, id LIMIT ?"
+    edges = [
+        edge(connection, identifier)
+        for relation in totals
+        for (identifier,) in connection.execute(best, (node.id, relation, _sql_limit(limit)))
+    ]
     return Entry(node, aliases(connection, node), edges, totals)
 
 
@@ -86,7 +85,7 @@ def evidence(connection: Connection, edge: int, limit: int | None, offset: int =
         WHERE edge = ? ORDER BY hypothetical, score DESC LIMIT ? OFFSET ?""",
         (edge, _sql_limit(limit), offset),
     )
-    return [Evidence(*row, hypothetical=bool(hypothetical)) for *row, hypothetical in rows]
+    return list(starmap(Evidence, ((*row[:-1], bool(row[-1])) for row in rows)))
 
 
 def _sql_limit(limit: int | None) -> int:

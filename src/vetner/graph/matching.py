@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
 from heapq import nlargest
 from sqlite3 import Connection
@@ -19,7 +19,7 @@ from vetner.text.fold import fold
 _SATURATION = 1.2  # BM25's k1
 _LENGTH_PENALTY = 0.35  # BM25's b
 _OTHER_SPECIES = 0.3  # what is left of the score of a disease that the sources give only to other species
-# The share of a sign's terms that one of a disease's signs must have: to be quoted for it, and to count if it is denied.
+# The share of a sign's terms that a disease's sign must have: to be quoted for it, and to count if it is denied.
 _ALIKE, _SAME = 0.25, 0.75
 
 # These bounds keep the time flat as the graph grows. A term that has more diseases says little about any of them.
@@ -48,13 +48,14 @@ def match(connection: Connection, description: Document, limit: int) -> Matches:
     if not signs:
         raise VetnerError("No sign was found in the description. Say what the animal shows, like 病牛左腹膨大，不反刍.")
     index = _Index(connection)
-    scores: Counter[int] = Counter()
+    scores: defaultdict[int, float] = defaultdict(float)
     for name in signs:
-        scores.update(index.scores(name))
+        for identifier, score in index.scores(name).items():
+            scores[identifier] += score
     penalties = {name: index.scores(name) for name in denied}
 
     shortlist = []
-    for identifier, score in scores.most_common(limit + _SHORTLIST):
+    for identifier, score in nlargest(limit + _SHORTLIST, scores.items(), key=lambda item: item[1]):
         disease = lookups.node(connection, identifier)
         fit = _species_fit(connection, disease, species)
         shortlist.append((score * fit, fit, disease))

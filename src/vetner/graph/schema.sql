@@ -2,7 +2,7 @@
 
 CREATE TABLE sources (
     id INTEGER PRIMARY KEY,
-    name TEXT NOT NULL UNIQUE,
+    name TEXT UNIQUE,  -- given last, when the source takes the place of an older one
     documents INTEGER NOT NULL DEFAULT 0,
     evidence INTEGER NOT NULL DEFAULT 0
 );
@@ -56,6 +56,18 @@ CREATE TABLE edges (
 CREATE INDEX edges_by_head ON edges (head, relation, documents DESC);
 CREATE INDEX edges_by_tail ON edges (tail, relation, documents DESC);
 
+CREATE TABLE degrees (
+    node INTEGER NOT NULL,
+    relation TEXT NOT NULL,
+    edges INTEGER NOT NULL,
+    PRIMARY KEY (node, relation)
+) WITHOUT ROWID;
+
+CREATE TRIGGER edge_added AFTER INSERT ON edges BEGIN
+    INSERT INTO degrees VALUES (new.head, new.relation, 1), (new.tail, new.relation, 1)
+    ON CONFLICT DO UPDATE SET edges = edges + 1;
+END;
+
 CREATE TABLE evidence (
     sentence INTEGER NOT NULL,
     edge INTEGER NOT NULL,
@@ -96,6 +108,8 @@ END;
 
 CREATE TRIGGER edge_emptied AFTER UPDATE ON edges WHEN new.evidence = 0 BEGIN
     DELETE FROM edges WHERE id = new.id;
+    UPDATE degrees SET edges = edges - 1 WHERE node IN (new.head, new.tail) AND relation = new.relation;
+    DELETE FROM degrees WHERE node IN (new.head, new.tail) AND edges = 0;
 END;
 
 CREATE TRIGGER alias_unused AFTER DELETE ON alias_uses

@@ -106,7 +106,8 @@ def tabulate(documents: Iterable[Document], make: MakeRows | None) -> Iterator[l
         own = {name for group, name in order if group == _OWN}
         headings = [f"{name}（识别）" if group != _OWN and name in own else name for group, name in order]
         cells = (list(map(row.get, order)) for _ in range(batches) for row in pickle.load(scratch))
-        grids = [Grid({entity_rows: "实体", relation_rows: "关系"}.get(make, "记录"), headings, cells)] if make else []
+        name = "实体" if make is entity_rows else "关系" if make is relation_rows else "记录"
+        grids = [Grid(name, headings, cells)] if make else []
         yield [*grids, _counts_grid(counts)]
 
 

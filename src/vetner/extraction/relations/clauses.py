@@ -8,8 +8,9 @@ from vetner.document import Document, Entity
 from vetner.labels import STANDARD_LABELS
 from vetner.text.fold import fold
 
+_NUMERAL = "[一二三四五六七八九十百]"
 _ENUMERATOR = (
-    r"(?:第[一二三四五六七八九十百\d]+[章节]|其?[一二三四五六七八九十]{1,3}[、.是要忌 ]|\(?[一二三四五六七八九十\d]{1,3}\)"
+    rf"(?:第(?:{_NUMERAL}|\d){{1,5}}[章节]|其?{_NUMERAL}{{1,3}}[、.是要忌 ]|\(?(?:{_NUMERAL}|\d){{1,3}}\)"
     r"|\d{1,3}(?:\.\d{1,2}){0,3}(?:[、. ](?!\d)|(?=[D【])))"
 )
 _CLAUSE = re.compile(
@@ -17,7 +18,7 @@ _CLAUSE = re.compile(
     rf"(?P<body>【?(?:[^。!?;\n【:]+|:(?! ?{_ENUMERATOR}))*+)(?P<end>[。!?;\n:]*)[”\")]*"
 )
 _DIGITS = re.compile(r"\d+")
-_NUMERALS = re.compile("[一二三四五六七八九十百]+")
+_NUMERALS = re.compile(f"{_NUMERAL}+")
 
 
 @dataclass(slots=True)

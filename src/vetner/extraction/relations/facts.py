@@ -53,9 +53,8 @@ def with_relations(document: Document) -> Document:
     if not any(named):
         return replace(document, relations=())
     heads = _Heads()
-    facts = dict.fromkeys(_facts(document, parts, named))
+    facts = sorted(dict.fromkeys(_facts(document, parts, named)), key=lambda fact: fact[2].start)
     relations = [Relation(heads.nearest(disease, tail), name, tail) for disease, name, tail in facts]
-    relations.sort(key=lambda relation: relation.tail.start)
     return replace(document, relations=tuple(relations))
 
 

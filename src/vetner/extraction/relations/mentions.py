@@ -8,6 +8,8 @@ from typing import NamedTuple
 from vetner.document import Document, Entity
 from vetner.extraction.relations.clauses import Clause, clauses
 from vetner.extraction.relations.diseases import Disease, Diseases, is_variant
+from vetner.labels import standard_label
+from vetner.text.fold import fold
 
 
 class Role(IntEnum):
@@ -32,6 +34,7 @@ class Mention(NamedTuple):
 _CALLED = "(?:[又也亦俗简统旧曾别学]|故亦|习惯上|[\u4e00-\u9fff]{2,3})?(?:称之?[为作做]?|名|叫[做作]?)"
 _ALIAS = re.compile(f'[”"]?(?:[,:]?(?:所以|故|过去被?|英文)?(?:{_CALLED}|即是?|缩写[是为]?|就是)A?的?|\\()[“"]?')
 _ALIAS_OF_TOPIC = re.compile(f'(?:^|,|[本该此个]病|所以){_CALLED}A?的?[“"]?$')
+_ALIAS_HINT = re.compile("[称名叫即写就(]")
 _JOINED = re.compile(r'(?:\([^()]{0,10}\))?[”")]?(?:以及|或者|还是|[、/和及或与]|\)、)?(?:严重的)?A?[“"]?')
 
 # Each is matched against what comes before a list of diseases, or after it.
@@ -92,6 +95,11 @@ def mentions(clauses: list[Clause]) -> list[list[Mention]]:
 
 def stated_aliases(document: Document) -> Iterator[tuple[Entity, Entity]]:
     """Each disease's first mention, with each later one that is another name for it, as in 猪丹毒俗称打火印."""
+    before = (
+        document.text[max(0, e.start - 4) : e.start] for e in document.entities if standard_label(e.label) == "disease"
+    )
+    if not any(_ALIAS_HINT.search(fold(text)) for text in before):
+        return
     for disease in dict.fromkeys(mention.disease for named in mentions(list(clauses(document))) for mention in named):
         first, *others = disease.mentions
         yield from ((first, other) for other in others if other.text not in first.text)

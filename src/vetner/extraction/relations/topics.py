@@ -15,7 +15,10 @@ from vetner.extraction.relations.mentions import Mention, Role
 
 type Topic = list[Disease]
 
-_PARTS = "(?:主要|临床|临诊|综合)?(?:症状|病因|病原|病变|病理|剖检|流行|发病|诊断|鉴别|预防|治疗|防[治控制]|处[理置方]|方[一二三四五剂]|[中西]药)"
+_PARTS = (
+    "(?:主要|临床|临诊|综合)?"
+    "(?:症状|病[因原变理]|剖检|流行|发病|诊断|鉴别|预防|治疗|防[治控制]|处[理置方]|方[一二三四五剂]|[中西]药)"
+)
 _PART = re.compile(f"【?{_PARTS}")
 _ADVICE = re.compile("【?(?:在|综合)?(?:预防|治疗|防[治控制])")
 _COMPARISON = re.compile(".{0,4}(?:鉴别|区别).{0,2}$")
