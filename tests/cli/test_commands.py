@@ -68,7 +68,10 @@ def test_train_splits_off_dev_and_takes_chinese_labels(cli, tmp_path):
     ("arguments", "message"),
     [
         (["extract", "absent.txt"], "absent.txt: there is no such file"),
-        (["extract", "a.csv"], "does not read .csv"),
+        (["extract", "a.csv", "--column", "诊断"], "no column 诊断. Its columns are 症状, 用药"),
+        (["extract", "a.csv", "--output", "b.xls"], "does not write .xls"),
+        (["extract", "a.csv", "--output", "b.xlsx", "--format", "csv"], "named as xlsx"),
+        (["extract", "a.csv", "--rows", "counts"], "is for spreadsheets"),
         (["extract", "a.csv", "--output", "a.csv"], "also an input"),
         (["extract", "--text", "猪", "--model", "absent"], "no such model folder"),
         (["evaluate", "a.csv"], "a.csv:1: "),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
@@ -55,7 +56,7 @@ def _engine(threads: int | None, longer_side: int = LONGER_SIDE) -> Any:
         from rapidocr import RapidOCR
     except ImportError:
         raise VetnerError(
-            'this is a scan or a picture, which needs the ocr extra. In vetner\'s source folder, run: pip install ".[ocr]"'
+            'a scan or a picture needs the ocr extra. In vetner\'s source folder, run: pip install ".[ocr]"'
         ) from None
     return RapidOCR(
         params={
@@ -108,6 +109,6 @@ def _rows(boxes: list[_Box]) -> Iterator[Line]:
     for row in rows:
         row.sort(key=lambda box: box.left)
         text = row[0].text
-        for before, box in zip(row, row[1:], strict=False):
+        for before, box in pairwise(row):
             text += "\t" * bool(box.left - before.right > box.size / 2) + box.text
         yield Line(text, float(row[-1].right), float(max(box.size for box in row)) or 1)

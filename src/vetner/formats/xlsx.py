@@ -61,7 +61,7 @@ class Xlsx:
                 f"sheet {name} reaches to row {survey.height:,} and column {column_letters(survey.width - 1)}, and the "
                 f"limit is {_MOST_CELLS:,} cells. Delete any stray cell far from the table, or save it as CSV."
             )
-        sheet = self._book.get_sheet_by_name(name)
+        sheet = self._book.get_sheet_by_name(name, load_merged_cells=True)
         return Sheet(survey.repaired(sheet.to_python(False, preserve_errors=True)), sheet.merged_cell_ranges)
 
 

@@ -1,4 +1,4 @@
-"""A report in one HTML file: the counts, then each text with its entities marked. It has no scripts and loads nothing."""
+"""A report in one HTML file: the counts, then each text with its entities marked. It runs and loads nothing."""
 
 from collections.abc import Iterable, Iterator
 from html import escape
