@@ -24,9 +24,10 @@ _ENGLISH = (
     "|drug|history|finding|note|remark|comment|title|abstract|question|answer)s?"
 )
 _TEXT = re.compile(f"(?=.*(?:{_TOPICS}))(?:{_TOPICS}|{_QUALIFIERS})+|{_ENGLISH}")
+_TOPIC = re.compile(f"{_TOPICS}|[病症药]")
 # Columns that may hold long Chinese names, but no findings.
 _NOT_TEXT = re.compile(
-    "(?:地址|住址|地点|地区|单位|公司|机构|医院|[场厂]名?|厂家|企业|[畜场货户]主|[人员者户]|姓名|兽医师?|来源|出处|日期|时间|文件|号)"
+    "(?:地址|住址|地点|地区|单位|公司|机构|医院|[场厂]名?|厂家|企业|[畜场货户]主|[人员者户]|姓名|兽医师?|来源|出处|日期|时间|文件|号|动物|[猪牛羊鸡畜禽舍])"
     "(?:名称)?$"
 )
 _CHINESE = re.compile("[\u3400-\u9fff]")
@@ -90,7 +91,12 @@ def find_headings(rows: Sequence[Cells], wanted: Sequence[str]) -> tuple[int, li
 def text_columns(names: Sequence[str], rows: Sequence[Cells]) -> tuple[list[int], bool]:
     """The columns that seem to hold the text, and whether that is clear."""
     samples = ["\n".join(str(row[index])[:200] for row in rows if index < len(row)) for index in range(len(names))]
-    known = [index for index, name in enumerate(names) if is_text_heading(name)]
+    known = [
+        index
+        for index, name in enumerate(map(key, names))
+        if is_text_heading(name)
+        or (_TOPIC.search(name) and not _NOT_TEXT.search(name) and _CHINESE.search(samples[index]))
+    ]
     others = [index for index, name in enumerate(names) if index not in known and not _NOT_TEXT.search(key(name))]
     prose = [index for index in others if _PROSE.search(samples[index])]
     if known:

@@ -72,8 +72,8 @@ def _lines(page: pdfium.PdfTextPage) -> list[Line]:
         pieces: list[str] = []
         right = size = 0.0
         for word in re.finditer(r"\S+", line[0]):
-            left, bottom, _, top = page.get_charbox(line.start() + word.start(), loose=True)
-            size = max(size, top - bottom)
+            left, bottom, end, top = page.get_charbox(line.start() + word.start(), loose=True)
+            size = max(size, top - bottom, end - left)
             if pieces:
                 # Justified Chinese is spaced out, and PDFium takes the gaps for spaces.
                 is_spacing = left - right < size / 2 and not (pieces[-1][-1].isascii() or word[0][0].isascii())

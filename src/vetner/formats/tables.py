@@ -78,6 +78,8 @@ class Table:
 
 def read_tables(tables: Sequence[Table], wanted: Sequence[str]) -> Iterator[Document]:
     """Read the sheets of one file, once it is clear for all of them where the text is."""
+    if tables and all(table.is_empty for table in tables):
+        log.warning("%s: it has no rows.", tables[0].place.file)
     tables = [table for table in tables if not table.is_empty]
     readable = [table for table in tables if table.text and (wanted or not _is_notes(table))]
     readable = readable or [table for table in tables if table.text]

@@ -1,15 +1,17 @@
 """The main text of a web page, without its menus and scripts."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from typing import BinaryIO
-
-import trafilatura
 
 from vetner.document import Document, Source
 from vetner.errors import VetnerError, located
 from vetner.files import check_size, decode
 from vetner.formats.options import ReadOptions
+
+with warnings.catch_warnings(action="ignore"):  # it warns about proxies, and nothing is fetched here
+    import trafilatura
 
 _MOST_BYTES = 20_000_000
 _WRAP = re.compile("(?<=[\u3400-\u9fff])[ \t]*[\r\n]\\s*(?=[\u3400-\u9fff])")

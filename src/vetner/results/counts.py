@@ -45,14 +45,17 @@ class Count:
 
 @dataclass
 class Counts:
-    records: int = 0
+    records: int = 0  # those with text: a row of totals or units is none
     _records: Counter[tuple[str, str, str]] = field(default_factory=Counter)
     _spellings: Counter[tuple[str, str, str]] = field(default_factory=Counter)
 
-    def add(self, found: list[Finding]) -> None:
-        self.records += 1
+    def add(self, document: Document) -> list[Finding]:
+        """Count a document, and return its findings."""
+        found = findings(document)
+        self.records += bool(document.text.strip())
         self._records.update({finding[1:] for finding in found})
         self._spellings.update([(label, concept, entity.text) for entity, label, concept, _ in found])
+        return found
 
     def __iter__(self) -> Iterator[Count]:
         """By label, and the most often present first."""
@@ -69,5 +72,5 @@ class Counts:
 def count(documents: Iterable[Document]) -> Counts:
     counts = Counts()
     for document in documents:
-        counts.add(findings(document))
+        counts.add(document)
     return counts

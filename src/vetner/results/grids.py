@@ -9,7 +9,7 @@ from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 
 from vetner.document import Document
-from vetner.results.counts import PRESENT, STATUSES, Counts, Finding, findings, label_rank
+from vetner.results.counts import PRESENT, STATUSES, Counts, Finding, label_rank
 
 
 class Grid(NamedTuple):
@@ -70,8 +70,7 @@ def tabulate(documents: Iterable[Document], make: MakeRows | None) -> Iterator[l
 
     def rows() -> Iterator[Row]:
         for document in documents:
-            found = findings(document)
-            counts.add(found)
+            found = counts.add(document)
             for row in make(document, found) if make else ():
                 _fit(row)
                 keys.update(row)

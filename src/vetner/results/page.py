@@ -9,7 +9,7 @@ from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from vetner.document import Document
-from vetner.results.counts import HYPOTHETICAL, NEGATED, PRESENT, Count, Counts, Finding, findings, label_rank
+from vetner.results.counts import HYPOTHETICAL, NEGATED, PRESENT, Count, Counts, Finding, label_rank
 
 _CLASSES = {PRESENT: "", NEGATED: " no", HYPOTHETICAL: " maybe"}
 _SHOWN = 8  # concepts of each label, before the rest are folded away
@@ -29,8 +29,7 @@ def write_page(documents: Iterable[Document], stream: BinaryIO) -> None:
     first: dict[tuple[str, str], int] = {}
     with TemporaryFile() as body:
         for number, document in enumerate(documents, 1):
-            found = findings(document)
-            counts.add(found)
+            found = counts.add(document)
             for _, label, concept, _ in found:
                 first.setdefault((label, concept), number)
             body.write(_article(document, found, number).encode(errors="replace"))
