@@ -79,7 +79,8 @@ def test_a_web_page_gives_its_main_text():
     )
     page = f'<html><nav><a href="/">首页</a></nav><script>var 猪瘟</script><article>{paragraphs}</article></html>'
     assert texts(page.encode("gbk"), "a.html") == ["\n".join(ARTICLE.split())]
-    assert texts("<p>病猪发热</p>".encode(), "a.htm") == ["病猪发热"]
+    short = '<nav><a href="/">猪瘟</a></nav><article><p>病猪<a href="x">发</a>热，用<span>青</span>霉素。</p></article>'
+    assert texts(short.encode(), "a.htm") == ["病猪发热，用青霉素。"]
 
 
 @pytest.mark.parametrize("width", [17, 24, 31])

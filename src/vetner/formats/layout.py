@@ -22,8 +22,10 @@ _SHORTEST_FULL_LINE = 8
 _ENDING = re.compile("[。！？!?：:][”’」』）)]*$")
 _ITEM = re.compile(
     r"[（(][\d一二三四五六七八九十]+[)）]|[\d一二三四五六七八九十]+[、)）]|\d+[.．](?!\d)|\d+(\.\d+)+\s|[①-⑳•●■◆【]"
-    r"|第[\d一二三四五六七八九十]+[章节条]|[\u3400-\u9fff]{2,4}[：:]"
+    r"|第[\d一二三四五六七八九十]+[章节条]"
 )
+# Two lines that both start like this are fields of a form.
+_FIELD = re.compile("[\u3400-\u9fff]{2,4}[：:]")
 _PAGE_NUMBER = re.compile(r"[-—–·\s第共页/\d]+|[IVXivx]+")
 _SENTENCE = re.compile(".*?(?:[。！？][”’」』）)]*|$)", re.MULTILINE)
 
@@ -86,6 +88,7 @@ def _continues(line: Line, following: Line) -> bool:
         and "\t" not in following.text
         and not _ENDING.search(line.text)
         and not _ITEM.match(following.text)
+        and not (_FIELD.match(following.text) and _FIELD.match(line.text))
     )
 
 

@@ -36,8 +36,8 @@ def write_page(documents: Iterable[Document], stream: BinaryIO) -> None:
         groups = {label: list(group) for label, group in groupby(counts, lambda count: count.label)}
         legend = [f'<mark class="l{label_rank(label)}">{escape(label)}</mark>' for label in groups]
         legend += [
-            '<mark class="no">否定：未见、排除、禁用</mark>',
-            '<mark class="maybe">待定：疑似、询问、预防</mark>',
+            '<mark class="no">否定</mark>未见、排除、禁用',
+            '<mark class="maybe">待定</mark>疑似、询问、预防',
         ]
         head = _HEAD.format(
             style=files("vetner.results").joinpath("page.css").read_text("utf-8"),
