@@ -1,4 +1,4 @@
-"""A report in one HTML file: the counts, then each text with its entities marked. It has no scripts and loads nothing."""
+"""A report in one HTML file: the counts, then each text with its entities marked. It runs and loads nothing."""
 
 from collections.abc import Iterable, Iterator
 from html import escape
@@ -9,7 +9,7 @@ from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from vetner.document import Document
-from vetner.results.counts import HYPOTHETICAL, NEGATED, PRESENT, Count, Counts, Finding, findings, label_rank
+from vetner.results.counts import HYPOTHETICAL, NEGATED, PRESENT, Count, Counts, Finding, label_rank
 
 _CLASSES = {PRESENT: "", NEGATED: " no", HYPOTHETICAL: " maybe"}
 _SHOWN = 8  # concepts of each label, before the rest are folded away
@@ -29,16 +29,15 @@ def write_page(documents: Iterable[Document], stream: BinaryIO) -> None:
     first: dict[tuple[str, str], int] = {}
     with TemporaryFile() as body:
         for number, document in enumerate(documents, 1):
-            found = findings(document)
-            counts.add(found)
+            found = counts.add(document)
             for _, label, concept, _ in found:
                 first.setdefault((label, concept), number)
             body.write(_article(document, found, number).encode(errors="replace"))
         groups = {label: list(group) for label, group in groupby(counts, lambda count: count.label)}
         legend = [f'<mark class="l{label_rank(label)}">{escape(label)}</mark>' for label in groups]
         legend += [
-            '<mark class="no">否定：未见、排除、禁用</mark>',
-            '<mark class="maybe">待定：疑似、询问、预防</mark>',
+            '<mark class="no">否定</mark>未见、排除、禁用',
+            '<mark class="maybe">待定</mark>疑似、询问、预防',
         ]
         head = _HEAD.format(
             style=files("vetner.results").joinpath("page.css").read_text("utf-8"),
