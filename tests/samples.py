@@ -1,5 +1,6 @@
 """Small labelled texts, and settings that make any preset small."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from vetner.formats import inline
@@ -55,3 +56,16 @@ def spans(document):
 
 def found(document):
     return [(entity.text, entity.label) for entity in document.entities]
+
+
+def marked(text):
+    """The document that these inline marks describe, with no id."""
+    return replace(next(inline.read(f"# 1\n{text}", "marks")), id=None)
+
+
+HANDBOOK = [
+    "{瘤胃臌气|D}\n病{牛|A}{左侧腹部膨大|S}，{反刍停止|S}，{精神沉郁|S}。可灌服{鱼石脂|M}。",
+    "{牛流行热|D}\n病{牛|A}{发热|S}，{跛行|S}，{流泪|S}，{精神沉郁|S}。",
+    "{腐蹄病|D}\n病{牛|A}{跛行|S}，{蹄部溃烂|S}，{卧地不起|S}，{消瘦|S}，{精神沉郁|S}。",
+    "{猪丹毒|D}俗称{红袍症|D}。病{猪|A}{发热|S}，{跛行|S}，{精神沉郁|S}。",
+]

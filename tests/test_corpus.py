@@ -3,7 +3,7 @@
 from samples import ROOT
 
 from vetner.formats import read_labelled
-from vetner.labels import LIVESTOCK_LABELS, NESTINGS
+from vetner.labels import LIVESTOCK_LABELS, NESTINGS, RELATIONS
 from vetner.text.fold import fold
 from vetner.training.examples import gold_spans
 
@@ -24,3 +24,12 @@ def test_labels_and_nesting_are_the_guides():
             nestings |= {tuple(around)} if span.depth else set()
     assert labels == {label.name for label in LIVESTOCK_LABELS}
     assert nestings == NESTINGS
+
+
+def test_relations_name_affirmed_entities_of_their_document():
+    labelled = [document for document in CORPUS if document.relations]
+    assert labelled
+    for document in labelled:
+        affirmed = {(entity.text, RELATIONS.get(entity.label)) for entity in document.entities if not entity.negated}
+        for relation in document.relations:
+            assert {(relation.head, None), (relation.tail, relation.relation)} <= affirmed, document.id

@@ -1,4 +1,4 @@
-"""Adding files as sources: all go through the model in one stream, and those that have ended are committed now and then."""
+"""Adding files as sources: all go through the model in one stream, and finished ones are committed now and then."""
 
 import time
 from collections import deque

@@ -17,13 +17,16 @@ _CLAUSE = re.compile(
     rf"(?=\S)[#*\- ]{{0,8}}(?P<number>{_ENUMERATOR})?[ *]{{0,4}}"
     rf"(?P<body>【?(?:[^。!?;\n【:]+|:(?! ?{_ENUMERATOR}))*+)(?P<end>[。!?;\n:]*)[”\")]*"
 )
+# 猪瘟表现便秘，猪丹毒表现疹块
+_TURN = re.compile(",(?=[而但]?(?:[前后]者|(?:治疗|防治|预防|患)?A?D[^、和及或与等,(D]{0,9}[SMPT]))")
+_DISEASE = re.compile("D|[前后]者")
 _DIGITS = re.compile(r"\d+")
 _NUMERALS = re.compile(f"{_NUMERAL}+")
 
 
 @dataclass(slots=True)
 class Clause:
-    """What lies between two of 。！？； and line breaks.
+    """What lies between two of 。！？； and line breaks, or up to a comma at which the text turns to another disease.
 
     In `outline` each outer entity is its label's code, as in `病A出现S和S`; folded text has no other capitals.
     """
@@ -31,6 +34,7 @@ class Clause:
     outline: str
     entities: dict[int, Entity]  # by their place in the outline
     numbering: str  # the style of the number before it, such as `一、` or `(1)`, or empty
+    is_first_item: bool  # that number is one
     opens_sentence: bool
     stands_alone: bool  # it is a whole sentence or line
 
@@ -49,13 +53,18 @@ def clauses(document: Document) -> Iterator[Clause]:
             covered = entity.end
     placed.reverse()
     opens = True
-    for match in _CLAUSE.finditer("".join(pieces) + folded[covered:]):
-        start, end = match.span("body")
-        entities = {}
-        while placed and placed[-1][0] < end:
-            place, entity = placed.pop()
-            entities[place - start] = entity
-        numbering = match["number"] and _NUMERALS.sub("一", _DIGITS.sub("1", match["number"]))
-        closes = match["end"][:1] != ";"
-        yield Clause(match["body"].rstrip(), entities, numbering or "", opens, opens and closes)
-        opens = closes
+    outline = "".join(pieces) + folded[covered:]
+    for match in _CLAUSE.finditer(outline):
+        number = match["number"] or ""
+        numbering = number and _NUMERALS.sub("一", _DIGITS.sub("1", number))
+        start, stop = match.span("body")
+        first = _DISEASE.search(outline, start, stop)
+        turns = [turn.end() for turn in _TURN.finditer(outline, first.end(), stop)] if first else []
+        for end in (*turns, stop):
+            entities = {}
+            while placed and placed[-1][0] < end:
+                place, entity = placed.pop()
+                entities[place - start] = entity
+            closes = end == stop and match["end"][:1] != ";"
+            yield Clause(outline[start:end].rstrip(), entities, numbering, number == numbering, opens, opens and closes)
+            start, opens, numbering = end, closes, ""

@@ -88,7 +88,7 @@ def _facts(
 
 def _title(first: Clause) -> str:
     """The first clause's folded text, if it is short enough to be a title."""
-    if len(first.outline) > _TITLE_LENGTH:
+    if len(first.outline) > _TITLE_LENGTH or not first.stands_alone:
         return ""
     return "".join(fold(first.entities[i].text) if i in first.entities else c for i, c in enumerate(first.outline))
 

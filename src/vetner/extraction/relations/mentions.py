@@ -53,11 +53,14 @@ _DIAGNOSED_BEFORE = re.compile(
     '(?:诊断?|确定|[判断定]为|死因|结果|这就?[是叫]|统称为|而是|就是|发生了)[为是]?[ :]?A?[“"]?$'
 )
 _SUSPECTED_BEFORE = re.compile('(?:可能|多[数半]?是|八九是|疑似?|拟|考虑|的是|是不是|想到)[为是]?[ :]?A?[“"]?$')
-_SUBJECT_BEFORE = re.compile('(?:(?P<soft>而|至于|对于?|其中|患)|【|[春夏秋冬]季|所谓)?(?:A的?)?[“"]?')
+_SUBJECT_BEFORE = re.compile(
+    '(?:(?P<soft>而|至于|对于?|其中|患|(?:治疗?|防治)(?=A?D,?可?[选采]?用))|【|[春夏秋冬]季|所谓)?(?:A的?)?[“"]?'
+)
 _DEFINED_AFTER = re.compile(
     f'[”"】]?(?:[:\\x20]|,?(?:主要|多|通常)?(?:{_CALLED}|[是系由]|本病|该病|病原|病因|发生?于))'
 )
 _TITLE_LENGTH = 22
+_STATEMENT = re.compile("(?:是?由|是一|表现|可?[选采]?用|的症状是|[^,]*,).*[SPM]")
 _BARE_HEADING = re.compile('[”"】]?[^,SMTPX则]{0,8}')
 _CARE_HEADING = re.compile("(?=.{,11}$)[^,SMT]*(?:防治|治疗|诊治|防控)[^,SMT]*")
 
@@ -130,11 +133,12 @@ def _role(clause: Clause, start: int, end: int, *, is_first: bool) -> Role:
     before = outline[max(0, start - 16) : start]
     if _RIVAL_BEFORE.search(before) or _EXCLUDED_AFTER.match(outline, end):
         return Role.RIVAL
-    if is_first and clause.stands_alone and len(outline) - (end - start) < _TITLE_LENGTH:
+    is_short = clause.stands_alone and len(outline) - (end - start) < _TITLE_LENGTH
+    if is_first and is_short and not _STATEMENT.match(outline, end):
         return Role.HEADING
     if _COMPARED.search(before) and _RIVAL_AFTER.match(outline, end):
         return Role.RIVAL
-    if lead := _SUBJECT_BEFORE.fullmatch(outline, 0, start):
+    if (lead := _SUBJECT_BEFORE.match(outline)) and lead.end() == start:
         if lead["soft"]:
             return Role.SUBJECT
         if clause.numbering or (clause.stands_alone and _BARE_HEADING.fullmatch(outline, end)):

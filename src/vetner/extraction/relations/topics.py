@@ -24,9 +24,10 @@ _ADVICE = re.compile("【?(?:在|综合)?(?:预防|治疗|防[治控制])")
 _COMPARISON = re.compile(".{0,4}(?:鉴别|区别).{0,2}$")
 _THIS_DISEASE = re.compile("[本该此]病")
 _TAKES_UP = re.compile("[本该此]病|这[种个]病|这是|它")
-_ALL_DISEASES = re.compile("两种?病|[两二]者|(?:上述|以上|这些|这几种)[^,]{0,3}病")
+_BOTH = re.compile("两种?病|[两二]者")
+_ALL_DISEASES = re.compile("(?:上述|以上|这些|这几种)[^,]{0,3}病")
 _ONE_OF_TWO = re.compile("([前后])者")
-_COMPLAINT = re.compile("A?[SP]$")
+_COMPLAINT = re.compile("A[SP]$")
 _HARMS = re.compile("【?(?:不良反应|副作用|禁忌|注意】|注意事项】)")
 _CARRIES_ON = re.compile(
     f"{_PARTS}|[本该此]病|[病患][A羔犊雏]|表现|^(?:[也还亦]?可|另|[取用应]|初期|[轻重][者的症]|严重)"
@@ -62,9 +63,12 @@ class _Reader:
         if self.harms:
             return []
         role = max((mention.role for mention in named), default=Role.RIVAL)
-        if role == Role.RIVAL:
-            return self._referred_to(clause.outline)
         diseases = _diseases(mention for mention in named if mention.role == role)
+        if role == Role.RIVAL:
+            topic = self._referred_to(clause.outline)
+            if diseases:
+                self.pair = topic + diseases
+            return topic
         if len(diseases) == 2:
             self.pair = diseases
 
@@ -74,14 +78,14 @@ class _Reader:
             if role == Role.HEADING:
                 self.numbering = clause.numbering
         elif role in (Role.SUBJECT, Role.DEFINED, Role.HEADING):
-            self.passing, self.reach = diseases, 0 if self.comparing else 2
+            self.passing, self.reach = diseases, 2 if clause.opens_sentence and not self.comparing else 0
         elif self.section:
             # Of the diseases that a section shares, a clause that names some is about those.
             if shared := [disease for disease in diseases if disease in self.whole or disease in self.section]:
                 self.passing, self.reach = shared, 0
         elif role > Role.RISK:
             self.passing, self.reach = diseases, 2 if role == Role.DIAGNOSED else 0
-        elif not self.passing:
+        elif not self.passing and "S" not in clause.outline.partition("D")[0]:  # signs before a risk are not its own
             return diseases
         return self.passing or self.section
 
@@ -100,18 +104,23 @@ class _Reader:
         if outline.startswith("【") or is_part or (clause.stands_alone and len(outline) < 8):
             self.harms = bool(_HARMS.match(outline))
 
-        if clause.stands_alone and _COMPLAINT.match(outline) and not self.whole:
+        if clause.stands_alone and _COMPLAINT.match(outline) and self.numbering == "" and self.section != self.whole:
             self.section, self.passing = [], []
-        elif self.numbering and clause.numbering == self.numbering and not is_part:
-            self.section, self.numbering = self.whole, None
+        elif self.numbering and clause.numbering == self.numbering:
+            if clause.is_first_item:  # a list within the section, numbered as its heading was
+                self.numbering = ""
+            elif not is_part:
+                self.section, self.numbering = self.whole, None
         elif len(self.whole) > 1 and not self.numbering and outline.startswith(("预防", "在预防")):
             self.section = self.whole
 
     def _referred_to(self, outline: str) -> Topic:
         if len(self.pair) == 2 and (which := _ONE_OF_TWO.search(outline)):
             self.passing, self.reach = [self.pair[which[1] == "后"]], 0
-        elif _ALL_DISEASES.search(outline) and (every := self.whole if len(self.whole) > 1 else [*self.sections]):
-            self.section, self.passing = every, []
+        elif len(self.whole) > 1 and (_BOTH.search(outline) or _ALL_DISEASES.search(outline)):
+            self.section, self.passing = self.whole, []
+        elif not self.whole and 1 < len(self.sections) <= _MOST_DISEASES and _ALL_DISEASES.search(outline):
+            self.section, self.passing = [*self.sections], []
         return self.passing or self.section
 
     def _opens_section(self, role: Role, diseases: Topic) -> bool:
@@ -125,7 +134,7 @@ class _Reader:
 def _of_whole_document(clauses: list[Clause], mentions: list[list[Mention]], title: str) -> Topic:
     """The diseases of the title or, without any, the one disease that the document arrives at or dwells on."""
     if titled := _diseases(mention for mention in mentions[0] if mention.role >= Role.SUBJECT):
-        return titled
+        return [] if clauses[0].numbering and _has_sibling(clauses, mentions) else titled
     everything = [mention for named in mentions for mention in named if mention.role > Role.RIVAL]
     # The model may have missed in the title a name that it found further on.
     for mention in everything:
@@ -150,6 +159,14 @@ def _of_whole_document(clauses: list[Clause], mentions: list[list[Mention]], tit
     )
     is_case = len(clauses) < 3 or any(_CLINICAL.search(clause.outline) for clause in clauses)
     return found if len(found) == 1 and is_case and len(counts) < 3 else []
+
+
+def _has_sibling(clauses: list[Clause], mentions: list[list[Mention]]) -> bool:
+    """Whether the first heading is one of a series, and so no title."""
+    return any(
+        clause.numbering == clauses[0].numbering and any(mention.role == Role.HEADING for mention in named)
+        for clause, named in zip(clauses[1:], mentions[1:], strict=True)
+    )
 
 
 def _diseases(mentions: Iterable[Mention]) -> Topic:

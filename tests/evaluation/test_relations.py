@@ -1,0 +1,29 @@
+import json
+
+from vetner import Document, Relation
+from vetner.evaluation import Tally, score_relations
+from vetner.formats import inline, jsonl
+
+
+def stating(*triples):
+    return Document("", relations=tuple(Relation(*triple.split()) for triple in triples))
+
+
+def test_heads_match_when_one_contains_the_other_and_each_fact_counts_once():
+    gold = stating("鹅绦虫病 has_symptom 消瘦", "鹅绦虫病 affects 幼鹅", "鹅绦虫病 is_a 寄生虫病")
+    predicted = stating(
+        "绦虫病 has_symptom 消瘦",
+        "绦虫病 has_symptom 消瘦",
+        "绦虫 has_symptom 消瘦",
+        "鹅绦虫病 affects 鹅",
+        "球虫病 is_a 寄生虫病",
+    )
+    report = score_relations([gold], [predicted])
+    assert report.overall == Tally(gold=3, predicted=4, correct=1)
+    assert report.labels["has_symptom"] == Tally(gold=1, predicted=2, correct=1)
+
+
+def test_only_documents_with_relation_labels_count():
+    records = [{"text": "甲", "entities": []}, {"text": "乙", "entities": [], "relations": []}]
+    gold = [*jsonl.read("\n".join(map(json.dumps, records)), "gold"), *inline.read("# 1\n丙", "gold")]
+    assert [score_relations([each], [stating("猪瘟 affects 猪")]).overall.predicted for each in gold] == [0, 1, 0]
