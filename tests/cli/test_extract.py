@@ -43,6 +43,10 @@ def test_workers_give_what_the_library_gives(small_batches, extractor):
     assert not multiprocessing.active_children()
 
 
+def test_one_text_gives_the_same_with_and_without_other_options(cli):
+    assert cli("extract", "--text", "病猪腹泻") == cli("extract", "--text", "病猪腹泻", "--format", "JSONL") != ""
+
+
 def test_small_input_starts_no_worker():
     running = extract_all(DOCUMENTS, None)
     assert next(running) == DOCUMENTS[0] and not multiprocessing.active_children()

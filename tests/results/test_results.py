@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from samples import documents
 
 from vetner import Document, Entity, results
-from vetner.results import spreadsheets
+from vetner.formats import ReadOptions, read_stream
+from vetner.results import xlsx
 from vetner.results.counts import count
 
 RECORDS = [
@@ -76,9 +77,18 @@ def test_text_never_becomes_a_formula(text):
 def test_nothing_is_cut_at_excels_limits(monkeypatch):
     text = "猪🐷" * 30_000
     assert "".join(sheets([Document(text)])["记录"][1]) == text
-    monkeypatch.setattr(spreadsheets, "_MOST_ROWS", 301)
+    monkeypatch.setattr(xlsx, "_MOST_ROWS", 301)
     book = sheets([Document(str(number)) for number in range(601)])
     assert [row[0] for name in ("记录", "记录2", "记录3") for row in book[name][1:]] == list(map(str, range(601)))
+
+
+@given(st.lists(st.sampled_from(["猪", "🐷", " ", "\r", "\n", "\x01", "_x0041_", "&lt;", "<", "]]>"])).map("".join))
+def test_any_text_and_typed_cells_come_back_from_a_workbook(text):
+    cells = {"耳号": "0012", "日期": "2026-01-02", "体温": 39.5, "死亡": True}
+    (again,) = read_stream(
+        io.BytesIO(written([Document(f"猪{text}", extra=cells)], "xlsx")), "a.xlsx", ReadOptions(["文本"], ["记录"])
+    )
+    assert again.extra == cells | {"文本": f"猪{text}"}
 
 
 class Page(HTMLParser):

@@ -44,6 +44,10 @@ def main(arguments: list[str] | None = None) -> None:
     log.handlers, log.propagate = [_Messages()], False
     log.setLevel(logging.INFO)
     try:
+        match sys.argv[1:] if arguments is None else arguments:
+            case ["extract", "--text", text]:  # typer imports pydantic to parse, which would add a quarter to this
+                extract.extract(text=[text])
+                sys.exit()
         app(arguments, prog_name="vetner")
     except VetnerError as error:
         sys.exit(f"Error: {error}")

@@ -60,11 +60,11 @@ def write(documents: Iterable[Document], stream: BinaryIO, form: Format | str, r
 
         write_page(documents, stream)
     else:
-        from vetner.results import grids, spreadsheets
+        from vetner.results import delimited, grids, xlsx
 
         make = {Rows.RECORDS: grids.record_rows, Rows.ENTITIES: grids.entity_rows, Rows.COUNTS: None}[rows]
         with grids.tabulate(documents, make) as tables:
             if form is Format.XLSX:
-                spreadsheets.write_xlsx(tables, stream)
+                xlsx.write_xlsx(tables, stream)
             else:
-                spreadsheets.write_csv(tables[0], stream, "\t" if form is Format.TSV else ",")
+                delimited.write_csv(tables[0], stream, "\t" if form is Format.TSV else ",")

@@ -16,6 +16,7 @@ class Grid(NamedTuple):
     name: str
     headings: list[str]
     rows: Iterable[list[Any]]
+    shares: tuple[str, ...] = ()  # the columns to show as percentages
 
 
 # A column is keyed by its group, which orders it, and its heading.
@@ -25,8 +26,9 @@ type MakeRows = Callable[[Document, list[Finding]], list[Row]]
 
 _OWN, _TEXT, _FOUND, _PLACE = 0, 1, 2, 100
 _CELL_UNITS = 32_000  # Excel cuts a cell at 32,767 UTF-16 units
+_NESTED = (dict, list)
 _CONTEXT = 20
-SHARE = "肯定记录占比"
+_SHARE = "肯定记录占比"
 
 
 def record_rows(document: Document, found: list[Finding]) -> list[Row]:
@@ -91,7 +93,7 @@ def tabulate(documents: Iterable[Document], make: MakeRows | None) -> Iterator[l
 
 
 def _counts_grid(counts: Counts) -> Grid:
-    headings = ["类型", "标准名", *(f"{status}记录数" for status in STATUSES), "记录总数", SHARE, "原文写法"]
+    headings = ["类型", "标准名", *(f"{status}记录数" for status in STATUSES), "记录总数", _SHARE, "原文写法"]
     total = counts.records
     rows = (
         [
@@ -106,7 +108,7 @@ def _counts_grid(counts: Counts) -> Grid:
         ]
         for c in counts
     )
-    return Grid("统计", headings, rows)
+    return Grid("统计", headings, rows, (_SHARE,))
 
 
 def _own_cells(document: Document) -> Row:
@@ -125,8 +127,10 @@ def _place_cells(document: Document) -> Row:
 
 def _fit(row: Row) -> None:
     """Make each value one that a cell can hold. A long text goes on in further columns."""
-    for (group, name), value in list(row.items()):
-        if isinstance(value, dict | list):
+    for (group, name), value in [
+        cell for cell in row.items() if type(cell[1]) is not str or len(cell[1]) > _CELL_UNITS // 2
+    ]:
+        if isinstance(value, _NESTED):
             value = row[group, name] = json.dumps(value, ensure_ascii=False)
         if isinstance(value, str) and len(value) > _CELL_UNITS // 2:
             size = _CELL_UNITS if max(value) <= "\uffff" else _CELL_UNITS // 2
