@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import AhoCorasick, Implementation
 
 from vetner.errors import VetnerError
 from vetner.lexicon.rows import read_rows
@@ -23,7 +23,7 @@ class Term(NamedTuple):
 class Lexicon:
     def __init__(self, terms: Sequence[Term]) -> None:
         self.terms = terms
-        self._matcher = AhoCorasick([term.text for term in terms])
+        self._matcher = AhoCorasick([term.text for term in terms], implementation=Implementation.ContiguousNFA)
 
     def __len__(self) -> int:
         return len(self.terms)
