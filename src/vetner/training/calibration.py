@@ -35,7 +35,7 @@ def best_temperature(model: Model, dev: Sequence[Document], scheme: Scheme) -> f
     def scores(temperature: float) -> dict[tuple[int, Key], float]:
         layers = [Decoder(layer.labels, layer.transitions / temperature) for layer in model.layers]
         cooled = replace(model, network=lambda arrays: emissions(arrays) / temperature, layers=layers)
-        found = {}
+        found: dict[tuple[int, Key], float] = {}
         for row, document in enumerate(Extractor(cooled).pipe(dev)):
             by_span = {(e.start, e.end, e.label): e.score or 0 for e in document.entities}
             found |= {(row, span): by_span[span] for span in scheme.spans(document)}
