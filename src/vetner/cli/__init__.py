@@ -8,12 +8,13 @@ from typing import Annotated
 import typer
 
 from vetner import __version__
-from vetner.cli import evaluate, extract, lexicon, train
+from vetner.cli import corpus, evaluate, extract, lexicon, train
 from vetner.errors import VetnerError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (extract.extract, train.train, evaluate.evaluate, lexicon.lexicon):
     app.command()(command)
+app.add_typer(corpus.app, name="corpus")
 
 
 def _show_version(asked: bool) -> None:

@@ -1,7 +1,6 @@
 """`vetner evaluate`."""
 
 import json
-import re
 from pathlib import Path
 from typing import Annotated
 
@@ -9,14 +8,16 @@ import typer
 
 import vetner
 from vetner.cli.common import ModelOption, TermsOption, ThreadsOption, pairs
+from vetner.cli.labelled import LABELLED_HELP, LabellerOption, items
 from vetner.evaluation import Scheme, score
 from vetner.formats import read_labelled
 
 
 def evaluate(
-    gold: Annotated[Path, typer.Argument(help="Labelled JSON Lines, CoNLL or inline marks; a file or a folder.")],
+    gold: Annotated[Path, typer.Argument(help=LABELLED_HELP)],
     model: ModelOption = None,
     terms: TermsOption = None,
+    labeller: LabellerOption = None,
     label_map: Annotated[
         list[str] | None, typer.Option(metavar="FROM=TO,...", help="Rename labels, in gold and predictions alike.")
     ] = None,
@@ -28,8 +29,8 @@ def evaluate(
     threads: ThreadsOption = None,
 ) -> None:
     """Score a model against labelled text."""
-    scheme = Scheme(pairs(_items(label_map), "--label-map", "FROM=TO"), _items(labels) or None, flat)
-    documents = read_labelled(gold)
+    scheme = Scheme(pairs(items(label_map), "--label-map", "FROM=TO"), items(labels) or None, flat)
+    documents = read_labelled(gold, labeller=labeller or ())
     extractor = vetner.load(model, terms=terms, threads=threads)
     scheme.check({entity.label for document in documents for entity in document.entities}, extractor.labels)
     report = score(documents, extractor.pipe(documents), scheme)
@@ -39,7 +40,3 @@ def evaluate(
         from vetner.cli.display import show_report
 
         show_report(report)
-
-
-def _items(options: list[str] | None) -> list[str]:
-    return [item.strip() for option in options or () for item in re.split("[,，]", option) if item.strip()]

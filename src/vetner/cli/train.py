@@ -7,17 +7,17 @@ from typing import Annotated, Any
 import typer
 
 from vetner.cli.common import pairs, train_extra
+from vetner.cli.labelled import LABELLED_HELP, LabellerOption
 from vetner.formats import read_labelled, read_texts
 
 log = logging.getLogger(__name__)
 
 
 def train(
-    data: Annotated[
-        Path, typer.Argument(metavar="TRAIN", help="Labelled JSON Lines, CoNLL or inline marks; a file or a folder.")
-    ],
+    data: Annotated[Path, typer.Argument(metavar="TRAIN", help=LABELLED_HELP)],
     output: Annotated[Path, typer.Option(metavar="DIR", help="The model folder to write.")],
     dev: Annotated[Path | None, typer.Option(help="Data that chooses the epoch. Default: a tenth of TRAIN.")] = None,
+    labeller: LabellerOption = None,
     preset: Annotated[str | None, typer.Option(metavar="NAME", help="The model to train; see docs/models.md.")] = None,
     config: Annotated[Path | None, typer.Option(metavar="FILE", help="Settings in TOML, laid over the preset.")] = None,
     settings: Annotated[
@@ -40,7 +40,8 @@ def train(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a model or unfinished run there.")] = False,
 ) -> None:
     """Train a model. After an interruption, the same command resumes it."""
-    documents, dev_documents = read_labelled(data), read_labelled(dev) if dev else None
+    documents = read_labelled(data, labeller=labeller or ())
+    dev_documents = read_labelled(dev, labeller=labeller or ()) if dev else None
     with train_extra("train"):
         from rich.console import Console
         from rich.progress import Progress

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator
+from enum import StrEnum
 from itertools import accumulate, groupby, islice
 from typing import NamedTuple
 
@@ -18,6 +19,17 @@ _LINE = re.compile(
     re.IGNORECASE,
 )
 _ROLES = {"M": "I", "L": "E", "U": "S"}
+
+
+class TagScheme(StrEnum):
+    BIO = "bio"
+    BIOES = "bioes"
+    BMES = "bmes"
+    BIEO = "bieo"
+
+
+# The roles of an entity's first, middle and last characters, and of one that stands alone.
+_WRITTEN = {TagScheme.BIO: "BIIB", TagScheme.BIOES: "BIES", TagScheme.BMES: "BMES", TagScheme.BIEO: "BIEB"}
 
 
 class _Row(NamedTuple):
@@ -48,6 +60,16 @@ def read(content: str, name: str) -> Iterator[Document]:
         log.warning("%s:%d: a tag continues no entity, so it starts one (%d such tags).", name, strays[0], len(strays))
 
 
+def write(document: Document, scheme: TagScheme = TagScheme.BIO) -> str:
+    """A line for each character, and an empty one. The text is one line, and no entities overlap."""
+    first, middle, last, alone = list(_WRITTEN[scheme])
+    tags = ["O"] * len(document.text)
+    for entity in document.entities:
+        roles = alone if len(entity.text) == 1 else first + middle * (len(entity.text) - 2) + last
+        tags[entity.start : entity.end] = [f"{role}-{entity.label}" for role in roles]
+    return "".join(f"{character} {tag}\n" for character, tag in zip(document.text, tags, strict=True)) + "\n"
+
+
 def _rows(lines: Iterator[tuple[int, str]], name: str) -> Iterator[_Row]:
     for number, line in lines:
         if line.startswith("-DOCSTART-") or re.match(r"# ?[\w.]+ ?= ", line):
@@ -56,7 +78,7 @@ def _rows(lines: Iterator[tuple[int, str]], name: str) -> Iterator[_Row]:
         if match is None:
             raise VetnerError(
                 f"{name}:{number}: {line[:40]!r} is not a token and a tag, like '猪 B-animal' or '的 O'. "
-                "Labelled data is CoNLL, JSON Lines, or inline marks under a line '# id'."
+                "Labelled data is CoNLL, JSON Lines, Label Studio, doccano, brat, or inline marks under a line '# id'."
             )
         role = (match["role"] or "O").upper()
         yield _Row(number, match["token"] or " ", _ROLES.get(role, role), match["label"] or "")
