@@ -15,7 +15,7 @@ from vetner.document import Document
 from vetner.errors import VetnerError
 from vetner.formats import read_labelled, read_texts
 from vetner.formats.conll import TagScheme
-from vetner.formats.conversion import Format, format_of, write_labelled
+from vetner.formats.conversion import CONFIG_SUFFIX, Format, format_of, write_labelled
 from vetner.formats.doccano import Offsets
 from vetner.formats.labelled import holds_labels, read_labellings, read_parts
 from vetner.formats.losses import Loss
@@ -69,6 +69,9 @@ def prelabel(
     paths: Texts,
     output: Annotated[Path, typer.Option(metavar="FILE", help="The tasks, in .json. The config goes beside them.")],
     limit: Annotated[int | None, typer.Option(min=1, help="Keep only so many of the least certain.")] = None,
+    add_label: Annotated[
+        list[str] | None, typer.Option(metavar="LABEL,...", help="Labels of your own, to offer in the config.")
+    ] = None,
     model: ModelOption = None,
     terms: TermsOption = None,
     threads: ThreadsOption = None,
@@ -76,9 +79,10 @@ def prelabel(
     """Write a model's predictions as Label Studio tasks, least certain first, with their labelling config."""
     from vetner import corpus
 
-    config = output.with_suffix(".xml")
+    config = output.with_suffix(CONFIG_SUFFIX)
     _spare([*paths, *filter(None, [terms, model])], [output, config])
-    documents = corpus.prelabel(_texts(paths), vetner.load(model, terms=terms, threads=threads), output, limit=limit)
+    extractor = vetner.load(model, terms=terms, threads=threads)
+    documents = corpus.prelabel(_texts(paths), extractor, output, limit=limit, add_labels=items(add_label))
     log.info("Wrote %d tasks to %s, and their labelling config to %s.", len(documents), output, config)
 
 

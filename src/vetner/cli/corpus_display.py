@@ -29,20 +29,15 @@ def show_statistics(whole: Statistics, parts: Mapping[str, Statistics]) -> None:
     columns = {**parts, "all": whole} if len(parts) > 1 else {"count": whole}
     sizes = ("documents", "sentences", "characters", "entities", "nested")
     rows = [[size, *(getattr(part, size) for part in columns.values())] for size in sizes]
+    for label in whole.labels if len(parts) > 1 else ():
+        rows.append([label, *(part.labels[label].count if label in part.labels else 0 for part in columns.values())])
     rows += [[name, *(part.relations.get(name, 0) for part in columns.values())] for name in whole.relations]
     _show(["", *columns], rows)
     rows = [
-        [
-            label,
-            *(part.labels[label].count if label in part.labels else 0 for part in columns.values()),
-            f"{of.share:.2%}",
-            of.distinct,
-            "、".join(of.examples),
-        ]
-        for label, of in whole.labels.items()
+        [label, of.count, f"{of.share:.2%}", of.distinct, "、".join(of.examples)] for label, of in whole.labels.items()
     ]
-    total = ["total", *(part.entities for part in columns.values()), "100.00%" if rows else "", "", ""]
-    _show(["label", *columns, "share", "distinct", "examples"], [*rows, total])
+    if rows:
+        _show(["label", "count", "share", "distinct", "examples"], [*rows, ["total", whole.entities, "100.00%"]])
 
 
 def show_agreement(result: Agreement) -> None:

@@ -29,7 +29,8 @@ def _from_western(match: re.Match[str]) -> str:
 
 def _from_gbk(match: re.Match[str]) -> str:
     """UTF-8 that was read as GBK: 鐚槦. Read that way, real Chinese gives few common characters."""
-    repaired = match[0].encode("gb18030", "ignore").decode("utf-8", "replace")
+    pieces = re.split("[€\ufffd]", match[0])  # how the byte 0x80, which GBK lacks, comes out
+    repaired = b"\x80".join(piece.encode("gb18030", "ignore") for piece in pieces).decode("utf-8", "replace")
     common = len(re.findall("[\u4e00-\u9fa5，。、；：（）]", repaired))
     return repaired if common >= 4 and common >= 0.8 * len(re.findall("[^\0-\x7f]", repaired)) else match[0]
 

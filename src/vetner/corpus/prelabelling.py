@@ -16,18 +16,24 @@ if TYPE_CHECKING:
 
 
 def prelabel(
-    texts: Iterable[Document | str], extractor: Extractor, path: str | PathLike[str], *, limit: int | None = None
+    texts: Iterable[Document | str],
+    extractor: Extractor,
+    path: str | PathLike[str],
+    *,
+    limit: int | None = None,
+    add_labels: Iterable[str] = (),
 ) -> list[Document]:
-    """Write tasks to a `.json` file, and their labelling config beside it in `.xml`. Return the tasks' documents.
+    """Write tasks to a `.json` file, and their labelling config in `.config.xml`. Return the tasks' documents.
 
-    The least certain come first, and `limit` keeps only so many. Blank texts make no task.
+    The least certain come first, and `limit` keeps only so many. Blank texts make no task. The config offers the
+    model's labels and `add_labels`.
     """
     check_tasks_name(Path(path))
     documents = sorted((document for document in extractor.pipe(texts) if document.text.strip()), key=certainty)[:limit]
     if not documents:
         raise VetnerError("There is no text to label. Check the input.")
     tasks = (label_studio.task(document, round(certainty(document), 4)) for document in documents)
-    write_tasks(tasks, label_studio.config(documents, extractor.labels), Path(path))
+    write_tasks(tasks, label_studio.config(documents, [*extractor.labels, *add_labels]), Path(path))
     return documents
 
 

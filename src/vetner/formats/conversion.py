@@ -15,6 +15,8 @@ from vetner.formats import brat, conll, doccano, inline, jsonl, label_studio, lo
 from vetner.formats.conll import TagScheme
 from vetner.formats.losses import Loss, Reduction
 
+CONFIG_SUFFIX = ".config.xml"
+
 
 class Format(StrEnum):
     JSONL = "jsonl"
@@ -71,7 +73,7 @@ def write_labelled(
 ) -> None:
     """Write in the format `to`, or the one that the suffix implies. Nothing is lost unless `allow_loss` names it.
 
-    brat is a new folder, and Label Studio's config goes beside its tasks, in `.xml`. `scheme` is for CoNLL's tags.
+    brat is a new folder, and Label Studio's config goes beside its tasks. `scheme` is for CoNLL's tags.
     """
     path = Path(path)
     form = format_of(path, to)
@@ -139,7 +141,7 @@ def check_tasks_name(path: Path) -> None:
 def write_tasks(tasks: Iterable[dict[str, object]], config: str, path: Path) -> None:
     check_tasks_name(path)
     write_text(path, label_studio.write(tasks))
-    write_text(path.with_suffix(".xml"), [config])
+    write_text(path.with_suffix(CONFIG_SUFFIX), [config])
 
 
 def write_text(path: Path, pieces: Iterable[str]) -> None:

@@ -20,12 +20,12 @@ _CHINESE = {label.name: label.chinese for label in LIVESTOCK_LABELS} | {"negated
 def recognises(record: Record) -> bool:
     if "entities" in record:
         return False
-    return isinstance(record.get("data"), dict) or "annotation_id" in record or any(map(_is_spans, record.values()))
+    return _is_task(record) or "annotation_id" in record or any(map(_is_spans, record.values()))
 
 
 def read(task: Record, origin: str, source: str, seen: Counter[tuple[str, str]]) -> list[Labelling]:
     """The task's annotations, apart from cancelled ones. `seen` counts each labeller's annotations of a task."""
-    if not isinstance(task.get("data"), dict):
+    if not _is_task(task):
         task = _from_minimal(task)
     data = task["data"]
     labellings = []
@@ -38,6 +38,7 @@ def read(task: Record, origin: str, source: str, seen: Counter[tuple[str, str]])
         identifier = data.get("id", task.get("id", origin))
         record = {"id": identifier, "text": data[field], "entities": entities, "relations": relations}
         extra = {key: value for key, value in data.items() if key != field and key not in record}
+        unread += [{key: data[key]} for key in record if key in data and key not in (field, "id")]
         who = annotation.get("completed_by") or source
         name = str(who.get("email") or who.get("id") if isinstance(who, dict) else who)
         seen[turn := (f"{task.get('id', origin)} {identifier}", name)] += 1
@@ -157,6 +158,10 @@ def _text_field(data: Record, results: list[Record]) -> str:
     raise VetnerError(
         f'it is unclear which field of "data" is the text ({", ".join(data)}). Rename that one to "text".'
     )
+
+
+def _is_task(record: Record) -> bool:
+    return isinstance(record.get("data"), dict) and "text" not in record
 
 
 def _is_spans(value: Any) -> bool:

@@ -1,5 +1,6 @@
 """Choosing among several labellings of one document."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -8,6 +9,8 @@ from typing import NamedTuple
 
 from vetner.document import Document, Entity, Relation
 from vetner.errors import VetnerError
+
+log = logging.getLogger(__name__)
 
 MAJORITY = "majority"
 
@@ -50,6 +53,10 @@ def choose(groups: Sequence[Sequence[Labelling]], preferred: str | Sequence[str]
             f"(documents in dispute: {len(disputed)}). Choose with --labeller {first[0].labeller}, repeated for your "
             f"next choices, or --labeller {MAJORITY}. `vetner corpus agreement` lists the differences."
         )
+    rivals = [one for group in groups if len(group) > 1 for one in group]
+    for name in names:
+        if rivals and name != MAJORITY and not any(one.is_by(name) for one in rivals):
+            log.warning("%s is not one of the labellers, such as %s.", name, rivals[0].labeller)
     return [document for document in chosen if document is not None]
 
 
