@@ -107,3 +107,20 @@ def test_a_mistake_ends_in_one_message(cli, command, message):
 def test_the_base_install_is_enough():
     command = [sys.executable, "-c", WITHOUT_TRAINING, "corpus", "stats", "both/wu", "--json"]
     assert json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["entities"] == 2
+
+
+@pytest.mark.parametrize(("command", "output"), [("clean", "a.jsonl"), ("prelabel", "a.json")])
+def test_a_corrupt_file_is_named_and_the_rest_are_read(cli, capsys, command, output):
+    Path("raw").mkdir()
+    Path("raw/a.xlsx").write_bytes(b"PK broken")
+    Path("raw/b.csv").write_text("耳号;甲;乙\n0012;病牛腹泻;已卖\n", "gbk")
+    with pytest.raises(SystemExit, match="1 of 2 files"):
+        cli("corpus", command, "raw", "--column", "甲", "--output", output)
+    assert "a.xlsx" in capsys.readouterr().err
+    assert all(piece in Path(output).read_text("utf-8") for piece in ('"text": "病牛腹泻"', '"耳号": "0012"'))
+
+
+def test_clean_does_not_bring_back_a_column_named_text(cli):
+    Path("a.csv").write_text("id,text\n7,<p>猪瘟</p><p>腹泻</p>\n", "utf-8")
+    cli("corpus", "clean", "a.csv", "--paragraphs", "--output", "a.jsonl")
+    assert [(d.id, d.text) for d in read_labelled("a.jsonl")] == [("7#1", "猪瘟"), ("7#2", "腹泻")]

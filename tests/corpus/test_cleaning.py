@@ -19,7 +19,7 @@ SENTENCE = "病猪体温升高，精神沉郁。"
         (SENTENCE.encode().decode("latin-1"), SENTENCE),
         ("猪瘟".encode().decode("cp1252"), "猪瘟"),
         ("病猪体温升高".encode().decode("gb18030"), "病猪体温升高"),
-("鐥呯尓浣撴俯鍗囬珮銆€", "病猪体温升高"),
+        ("鐥呯尓浣撴俯鍗囬珮銆€", "病猪体温升高"),
     ],
 )
 def test_markup_and_garbled_characters_go(dirty, expected):

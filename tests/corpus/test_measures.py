@@ -40,7 +40,7 @@ def test_each_kind_of_problem_is_found():
         ("span", "sample:3", False),
         ("two-labels", "sample:5", False),
     ]
-    assert "'Animal' has 0 entities in train" in problems[2].message
+    assert "'Animal' in train is 0" in problems[2].message
     assert "symptom 3, disease 1" in problems[4].message
 
 

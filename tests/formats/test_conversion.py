@@ -101,7 +101,7 @@ def test_with_every_loss_allowed_any_data_converts_and_gains_nothing(through, co
 def test_one_refusal_names_every_loss_and_writes_nothing(tmp_path):
     corpus = documents("{{肺|B}炎|D}\n未见{腹泻|S-}\nR 肺炎 | has_symptom | 腹泻")
     with pytest.raises(
-        VetnerError, match=r"--allow-loss nesting,negation,relations,lines;.*\n  nesting in 1 .* sample:1"
+        VetnerError, match=r"--allow-loss nesting,negation,relations,lines;.*\n  nesting, in 1 .* sample:1"
     ):
         write_labelled(corpus, tmp_path / "a.conll")
     assert not any(tmp_path.iterdir())

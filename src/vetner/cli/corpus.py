@@ -3,6 +3,8 @@
 import json
 import logging
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,10 +12,12 @@ import typer
 
 import vetner
 from vetner.cli.common import ModelOption, TermsOption, ThreadsOption, pairs, train_extra
-from vetner.cli.labelled import LABELLED_HELP, LabellerOption, items
+from vetner.cli.data_options import LABELLED_HELP, ColumnOption, LabellerOption, SheetOption, items
+from vetner.cli.inputs import STDIN, Inputs, expanded
+from vetner.cli.progress import Progress
 from vetner.document import Document
 from vetner.errors import VetnerError
-from vetner.formats import read_labelled, read_texts
+from vetner.formats import ReadOptions, read_labelled
 from vetner.formats.conll import TagScheme
 from vetner.formats.conversion import CONFIG_SUFFIX, Format, format_of, write_labelled
 from vetner.formats.doccano import Offsets
@@ -42,6 +46,8 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, in full.")
 def clean(
     paths: Texts,
     output: Annotated[Path, typer.Option(metavar="FILE", help="The JSON Lines file to write.")],
+    column: ColumnOption = None,
+    sheet: SheetOption = None,
     paragraphs: Annotated[bool, typer.Option("--paragraphs", help="Make each line of raw text a document.")] = False,
     similarity: Annotated[float, typer.Option(help="How alike near duplicates are, from 0.7 to 1.")] = 0.8,
     labeller: LabellerOption = None,
@@ -53,21 +59,22 @@ def clean(
     _spare(paths, [output])
     if output.suffix.lower() != ".jsonl":
         raise VetnerError(f"{output}: clean writes JSON Lines. Give an --output in .jsonl.")
-    documents = (
-        document
-        for path in paths
-        for document in (read_labelled(path, labeller=labeller or ()) if holds_labels(path) else read_texts(path))
-    )
-    cleaned = corpus.clean(documents, similarity=similarity, paragraphs=paragraphs)
+    labelled = [path for path in paths if path != STDIN and holds_labels(path)]
+    documents = [document for path in labelled for document in read_labelled(path, labeller=labeller or ())]
+    with _raw([path for path in paths if path not in labelled], ReadOptions(column or (), sheet or ())) as texts:
+        cleaned = corpus.clean(chain(documents, _counted(texts)), similarity=similarity, paragraphs=paragraphs)
     write_labelled(cleaned.documents, output)
     show_cleaned(cleaned)
     log.info("Wrote %d documents to %s, and removed %d.", len(cleaned.documents), output, len(cleaned.removed))
+    texts.check()
 
 
 @app.command()
 def prelabel(
     paths: Texts,
     output: Annotated[Path, typer.Option(metavar="FILE", help="The tasks, in .json. The config goes beside them.")],
+    column: ColumnOption = None,
+    sheet: SheetOption = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Keep only so many of the least certain.")] = None,
     add_label: Annotated[
         list[str] | None, typer.Option(metavar="LABEL,...", help="Labels of your own, to offer in the config.")
@@ -82,8 +89,10 @@ def prelabel(
     config = output.with_suffix(CONFIG_SUFFIX)
     _spare([*paths, *filter(None, [terms, model])], [output, config])
     extractor = vetner.load(model, terms=terms, threads=threads)
-    documents = corpus.prelabel(_texts(paths), extractor, output, limit=limit, add_labels=items(add_label))
+    with _raw(paths, ReadOptions(column or (), sheet or (), threads)) as texts:
+        documents = corpus.prelabel(_counted(texts), extractor, output, limit=limit, add_labels=items(add_label))
     log.info("Wrote %d tasks to %s, and their labelling config to %s.", len(documents), output, config)
+    texts.check()
 
 
 @app.command()
@@ -202,8 +211,17 @@ def check(
         raise typer.Exit(1)
 
 
-def _texts(paths: list[Path]) -> Iterator[Document]:
-    return (document for path in paths for document in read_texts(path))
+@contextmanager
+def _raw(paths: list[Path], options: ReadOptions) -> Iterator[Inputs]:
+    files = [file for path in paths for file in expanded(path)]
+    with Progress(len(files), shown=True) as progress:
+        yield Inputs([], files, options, progress)
+
+
+def _counted(texts: Inputs) -> Iterator[Document]:
+    for document in texts:
+        yield document
+        texts.progress.advance(len(document.text))
 
 
 def _spare(inputs: list[Path], outputs: Iterable[Path]) -> None:

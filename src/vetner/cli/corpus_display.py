@@ -20,9 +20,7 @@ def show_cleaned(cleaned: Cleaned) -> None:
     for document, original in cleaned.removed:
         _line(f"Removed {document.id}: " + (f"it repeats {original.id}." if original else "it has no text."))
     changed = cleaned.changed
-    log.info(
-        "Removed markup from %d documents, and mended garbled characters in %d.", changed["markup"], changed["garbled"]
-    )
+    log.info("Documents that held markup: %d. Garbled characters: %d.", changed["markup"], changed["garbled"])
 
 
 def show_statistics(whole: Statistics, parts: Mapping[str, Statistics]) -> None:

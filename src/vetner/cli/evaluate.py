@@ -8,7 +8,7 @@ import typer
 
 import vetner
 from vetner.cli.common import ModelOption, TermsOption, ThreadsOption, pairs
-from vetner.cli.labelled import LABELLED_HELP, LabellerOption, items
+from vetner.cli.data_options import LABELLED_HELP, LabellerOption, items
 from vetner.evaluation import Scheme, score
 from vetner.formats import read_labelled
 

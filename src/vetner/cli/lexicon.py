@@ -7,17 +7,20 @@ from typing import Annotated
 import typer
 
 from vetner.cli.common import train_extra
-from vetner.formats import read_texts
+from vetner.cli.data_options import ColumnOption, SheetOption
+from vetner.formats import ReadOptions, read_texts
 
 log = logging.getLogger(__name__)
 
 
 def lexicon(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Text files, JSON Lines files or folders.")],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or folders, as for `vetner extract`.")],
     output: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write, for `vetner train --lexicon`.")],
     glossary: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="Terms to keep whole and to list. May be repeated.")
     ] = None,
+    column: ColumnOption = None,
+    sheet: SheetOption = None,
     min_count: Annotated[int, typer.Option(min=1, help="How often a word must occur to be listed.")] = 2,
     char_size: Annotated[int, typer.Option(min=1, help="The size of character vectors.")] = 50,
     word_size: Annotated[int, typer.Option(min=1, help="The size of word vectors.")] = 200,
@@ -30,7 +33,7 @@ def lexicon(
         from vetner.training.lexicon_folder import build_lexicon
 
     terms = build_lexicon(
-        (document.text for path in paths for document in read_texts(path)),
+        (document.text for path in paths for document in read_texts(path, ReadOptions(column or (), sheet or ()))),
         output,
         glossary=[term for file in glossary or () for term in read_terms(file)],
         min_count=min_count,

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from vetner.cli.common import pairs, train_extra
-from vetner.cli.labelled import LABELLED_HELP, LabellerOption
-from vetner.formats import read_labelled, read_texts
+from vetner.cli.data_options import LABELLED_HELP, ColumnOption, LabellerOption, SheetOption
+from vetner.formats import ReadOptions, read_labelled, read_texts
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +37,8 @@ def train(
     unlabelled: Annotated[
         list[Path] | None, typer.Option(metavar="PATH", help="Raw text for --teacher or --from to label.")
     ] = None,
+    column: ColumnOption = None,
+    sheet: SheetOption = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a model or unfinished run there.")] = False,
 ) -> None:
     """Train a model. After an interruption, the same command resumes it."""
@@ -59,7 +61,8 @@ def train(
         chosen = continued_config(base_folder, config, values | ({"preset": preset} if preset else {}))
     else:
         chosen = load_config(preset, config, values)
-    texts = [document.text for path in unlabelled or () for document in read_texts(path)]
+    reading = ReadOptions(column or (), sheet or ())
+    texts = [document.text for path in unlabelled or () for document in read_texts(path, reading)]
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         report = run.train(

@@ -93,7 +93,7 @@ def _rare_labels(parts: Mapping[str, Sequence[Document]], rare: int) -> Iterator
             first.setdefault(entity.label, document)
     for label, document in first.items():
         if counts[label] < rare:
-            message = f"the label {label!r} has {counts[label]} entities in {name}. Mend its spelling, or label more."
+            message = f"the count of {label!r} in {name} is {counts[label]}. Mend its spelling, or label more."
             yield Problem("rare-label", _place(document), message)
 
 

@@ -37,6 +37,8 @@ def clean(documents: Iterable[Document | str], *, similarity: float = SIMILARITY
     cleaned = []
     for item in documents:
         document = Document(item) if isinstance(item, str) else item
+        # A table's columns of these names were read as the text and id, and their old values must not come back.
+        document = replace(document, extra={k: v for k, v in document.extra.items() if k not in ("text", "id")})
         kinds = set()
         for rule in RULES:
             if (edited := _applied(rule, document)) is not document:
@@ -63,7 +65,12 @@ def _paragraphs(document: Document) -> list[Document]:
     if document.entities or document.relations:
         raise VetnerError(f"{document.origin}: this text has labels, so it stays whole. Leave --paragraphs out.")
     lines = enumerate(document.text.split("\n"), 1)
-    return [replace(document, text=line, id=f"{document.id or ''}#{number}") for number, line in lines]
+    return [replace(_rewritten(document, line), id=f"{document.id or ''}#{number}") for number, line in lines]
+
+
+def _rewritten(document: Document, text: str) -> Document:
+    """The offsets of a table's cells hold only for the text as it was read."""
+    return replace(document, text=text, source=document.source and replace(document.source, columns=None))
 
 
 def _marks(document: Document) -> set[tuple[str, str, bool, bool]]:
@@ -94,4 +101,4 @@ def _applied(rule: Rule, document: Document) -> Document:
     text = rule.pattern.sub(edit, document.text)
     if len(ends) == 1 or any(not moved(entity).text for entity in document.entities):
         return document
-    return replace(with_entities(document, moved), text=text)
+    return _rewritten(with_entities(document, moved), text)

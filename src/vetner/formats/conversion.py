@@ -119,7 +119,7 @@ def fit(documents: Iterable[Document], form: Format, allow_loss: str | Collectio
         reduced = list(map(reduce, fitted))
         hit = [document for document, result in zip(fitted, reduced, strict=True) if result is not None]
         if hit and loss not in allowed:
-            refused[loss] = f"{loss} in {len(hit)} documents, first {_place(hit[0])}: {losses.MEANINGS[loss]}"
+            refused[loss] = f"{loss}, in {len(hit)} of the documents, first {_place(hit[0])}: {losses.MEANINGS[loss]}"
         fitted = [one for old, new in zip(fitted, reduced, strict=True) for one in ([old] if new is None else new)]
     if refused:
         raise VetnerError(

@@ -1,4 +1,4 @@
-"""What the commands that take labelled data share."""
+"""Options of the commands that take training data, labelled or raw."""
 
 import re
 from typing import Annotated
@@ -11,6 +11,10 @@ LabellerOption = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME", help="Whom to follow where labellers disagree, or `majority`. May be repeated."),
 ]
+ColumnOption = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="A column that holds raw text. Default: chosen by heading.")
+]
+SheetOption = Annotated[list[str] | None, typer.Option(metavar="NAME", help="A sheet to read. Default: all.")]
 
 
 def items(options: list[str] | None) -> list[str]:
