@@ -31,7 +31,7 @@ def two_labellers(tmp_path, monkeypatch):
     ],
 )
 def test_every_command_asks_where_labellers_disagree(cli, command):
-    with pytest.raises(SystemExit, match=r"li and wu/0 disagree.*--labeller"):
+    with pytest.raises(SystemExit, match=r"li/unnamed and wu/0 disagree.*--labeller"):
         cli(*command.split())
 
 
@@ -76,10 +76,10 @@ def test_check_lists_every_bad_record(cli, capsys):
 def test_clean_tells_labelled_data_from_raw_text(cli):
     Path("raw.txt").write_text("# 猪瘟\n<b>高热</b>", "utf-8")
     Path("marked.txt").write_text("# a\n<b>{腹泻|S}</b>", "utf-8")
-    cli("corpus", "clean", "raw.txt", "marked.txt", "--output", "a.jsonl")
+    cli("corpus", "clean", "marked.txt", "raw.txt", "--output", "a.jsonl")
     assert [(d.text, found(d)) for d in read_labelled("a.jsonl")] == [
-        ("猪瘟\n高热", []),
         ("腹泻", [("腹泻", "symptom")]),
+        ("猪瘟\n高热", []),
     ]
 
 

@@ -66,7 +66,7 @@ def test_label_studio_offsets_in_utf16_and_escaped_line_ends(read):
 
 def test_labellers_who_disagree_need_a_choice(read):
     tasks = [task(by(1, DISEASE, SIGN), by({"email": "b@farm.cn"}, ANIMAL, SIGN, choice(4, 6, "negated")), by(3))]
-    with pytest.raises(VetnerError, match=r"a.json:1: the labellers 1 and b@farm.cn and 3 disagree.*--labeller"):
+    with pytest.raises(VetnerError, match=r"a.json:1: the labellers a/1 and a/b@farm.cn and a/3 disagree.*--labeller"):
         read(tasks)
     assert found(read(tasks, labeller=["9", "b@farm.cn", "1"])[0]) == [("猪", "A"), ("腹泻", "S")]
     assert [(e.text, e.negated) for e in read(tasks, labeller="majority")[0].entities] == [("腹泻", False)]
@@ -79,6 +79,18 @@ def test_agreement_or_ground_truth_needs_no_choice(read):
 
 def test_two_annotations_under_one_login_are_two_labellers(read):
     assert [found(d) for d in read([task(by(1, DISEASE), by(1, ANIMAL))], labeller="1.2")] == [[("猪", "A")]]
+
+
+def test_two_exports_by_the_same_login_are_two_labellers(read):
+    files = {"li.json": [task(by(1, DISEASE))], "wu.json": [task(by(1, ANIMAL))]}
+    with pytest.raises(VetnerError, match="li/1 and wu/1 disagree"):
+        read(files)
+    assert [found(d) for d in read(files, labeller="wu")] == [[("猪", "A")]]
+
+
+def test_doccano_records_without_ids_are_matched_by_text(read):
+    with pytest.raises(VetnerError, match="li and wu disagree"):
+        read({name: {"text": TEXT, "label": [[0, end, "D"]]} for name, end in (("li.jsonl", 1), ("wu.jsonl", 2))})
 
 
 def test_json_min_has_a_row_for_each_annotation(read):

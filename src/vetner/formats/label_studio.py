@@ -23,7 +23,7 @@ def recognises(record: Record) -> bool:
     return _is_task(record) or "annotation_id" in record or any(map(_is_spans, record.values()))
 
 
-def read(task: Record, origin: str, source: str, seen: Counter[tuple[str, str]]) -> list[Labelling]:
+def read(task: Record, origin: str, seen: Counter[tuple[str, str]]) -> list[Labelling]:
     """The task's annotations, apart from cancelled ones. `seen` counts each labeller's annotations of a task."""
     if not _is_task(task):
         task = _from_minimal(task)
@@ -39,7 +39,7 @@ def read(task: Record, origin: str, source: str, seen: Counter[tuple[str, str]])
         record = {"id": identifier, "text": data[field], "entities": entities, "relations": relations}
         extra = {key: value for key, value in data.items() if key != field and key not in record}
         unread += [{key: data[key]} for key in record if key in data and key not in (field, "id")]
-        who = annotation.get("completed_by") or source
+        who = annotation.get("completed_by") or "unnamed"
         name = str(who.get("email") or who.get("id") if isinstance(who, dict) else who)
         seen[turn := (f"{task.get('id', origin)} {identifier}", name)] += 1
         labellings.append(
@@ -47,6 +47,7 @@ def read(task: Record, origin: str, source: str, seen: Counter[tuple[str, str]])
                 translated(record, origin, extra | ({UNREAD: unread} if unread else {})),
                 name if seen[turn] == 1 else f"{name}.{seen[turn]}",
                 Standing.GROUND_TRUTH if annotation.get("ground_truth") else Standing.LABELLED,
+                by_text=identifier == origin,
             )
         )
     return labellings

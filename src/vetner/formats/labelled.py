@@ -61,8 +61,8 @@ def read_labellings(
     labellings: list[Labelling] = []
     unlabelled: list[str] = []
     for file in labelled_files(root):
-        # Files that do not name their labeller are taken to be by one each.
-        source = (file.relative_to(root) if root.is_dir() else Path(file.name)).with_suffix("").as_posix()
+        # Each file of a folder may be by another labeller.
+        source = file.relative_to(root).with_suffix("").as_posix() if root.is_dir() else ""
         with _noted(faults):
             if file.suffix.lower() == ".zip":
                 raise VetnerError(f"{file}: this is an archive. Unpack it, and give the folder.")
@@ -128,10 +128,13 @@ def _from_record(
     record: object, origin: str, source: str, offsets: Offsets | None, seen: Counter[tuple[str, str]]
 ) -> list[Labelling]:
     if isinstance(record, dict) and label_studio.recognises(record):
-        return label_studio.read(record, origin, source, seen)
+        # Two people's own installations both call their user 1.
+        found = label_studio.read(record, origin, seen)
+        return [one._replace(labeller=f"{source}/{one.labeller}") for one in found] if source else found
     if isinstance(record, dict) and doccano.recognises(record):
         document = doccano.read(record, origin, offsets)
-        return [Labelling(document, source, Standing.LABELLED if document.entities else Standing.UNTOUCHED)]
+        standing = Standing.LABELLED if document.entities else Standing.UNTOUCHED
+        return [Labelling(document, source, standing, by_text="id" not in record)]
     return [Labelling(records.native(record, origin), source)]
 
 

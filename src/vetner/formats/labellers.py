@@ -25,10 +25,11 @@ class Labelling(NamedTuple):
     document: Document
     labeller: str
     standing: Standing = Standing.LABELLED
+    by_text: bool = False  # a labelling tool's record has no id, so that its text alone says which document it is
 
     def is_by(self, name: str) -> bool:
-        """A labeller who is known by a file's path also answers to its folders."""
-        return f"{self.labeller}/".startswith(name.replace("\\", "/").rstrip("/") + "/")
+        """A labeller who is known by a file's path also answers to any part of it."""
+        return f"/{name.replace('\\', '/').strip('/')}/" in f"/{self.labeller}/"
 
 
 def grouped(labellings: Iterable[Labelling]) -> list[list[Labelling]]:
@@ -36,7 +37,7 @@ def grouped(labellings: Iterable[Labelling]) -> list[list[Labelling]]:
     groups: dict[tuple[str, str, int], list[Labelling]] = {}
     seen: Counter[tuple[str, str, str]] = Counter()
     for labelling in labellings:
-        key = (str(labelling.document.id), labelling.document.text)
+        key = ("" if labelling.by_text else str(labelling.document.id), labelling.document.text)
         seen[*key, labelling.labeller] += 1
         groups.setdefault((*key, seen[*key, labelling.labeller]), []).append(labelling)
     return [[one for one in group if one.standing] or group for group in groups.values()]
