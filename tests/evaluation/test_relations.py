@@ -2,7 +2,7 @@ import json
 
 from vetner import Document, Relation
 from vetner.evaluation import Tally, score_relations
-from vetner.formats import inline, jsonl
+from vetner.formats import inline, jsonl, read_labelled, write_labelled
 
 
 def stating(*triples):
@@ -27,3 +27,9 @@ def test_only_documents_with_relation_labels_count():
     records = [{"text": "甲", "entities": []}, {"text": "乙", "entities": [], "relations": []}]
     gold = [*jsonl.read("\n".join(map(json.dumps, records)), "gold"), *inline.read("# 1\n丙", "gold")]
     assert [score_relations([each], [stating("猪瘟 affects 猪")]).overall.predicted for each in gold] == [0, 1, 0]
+
+
+def test_conversion_keeps_unlabelled_documents_out_of_the_scores(tmp_path):
+    write_labelled(inline.read("# 1\n甲\nR 猪瘟 | affects | 猪\n# 2\n乙", "gold"), tmp_path / "gold.jsonl")
+    gold = read_labelled(tmp_path / "gold.jsonl")
+    assert score_relations(gold, [stating("猪瘟 affects 猪")] * 2).overall == Tally(1, 1, 1)
