@@ -2,7 +2,8 @@ import json
 
 from vetner import Document, Relation
 from vetner.evaluation import Tally, score_relations
-from vetner.formats import inline, jsonl, read_labelled, write_labelled
+from vetner.formats import inline, jsonl, read_labelled
+from vetner.formats.conversion import write_labelled
 
 
 def stating(*triples):
