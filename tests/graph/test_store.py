@@ -95,7 +95,7 @@ def test_a_file_that_cannot_be_read_keeps_its_evidence_and_spares_the_others(tmp
     assert set(tails(graph, "猪瘟")) == {"猪", "便秘"}
     (tmp_path / "b.txt").write_text("", "utf-8")
     graph.add_files(tmp_path / "b.txt")
-    assert not graph.show("猪瘟")
+    assert not graph.show("猪瘟") and not graph.show("便秘")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.jsonl", "b.txt", "graph.db"]
 
 

@@ -47,11 +47,15 @@ def remove_sources(connection: Connection, names: Iterable[str]) -> int:
         "DELETE FROM sources WHERE name IN (SELECT value FROM json_each(?)) RETURNING id",
         [json.dumps([*map(storable, names)])],
     ).fetchall()
+    _clear(connection, found)
+    return len(found)
+
+
+def _clear(connection: Connection, found: list[tuple[int]]) -> None:
     _count(connection, [source for (source,) in found], -1)
     connection.executemany("DELETE FROM evidence WHERE sentence IN (SELECT id FROM sentences WHERE source = ?)", found)
     connection.executemany("DELETE FROM sentences WHERE source = ?", found)
     connection.executemany("DELETE FROM alias_uses WHERE source = ?", found)
-    return len(found)
 
 
 def _count(connection: Connection, sources: list[int], sign: int) -> None:
@@ -78,37 +82,37 @@ class Batch:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._cursor = connection.cursor()
+        self._begun: list[int] = []
         self._sources: dict[str, int] = {}
         self._nodes: dict[tuple[str, str, str | None], tuple[int, list[int]]] = {}  # each with its aliases
         self._edges: dict[tuple[int, int], int] = {}
 
     def add(self, name: str, documents: Iterable[Document]) -> Source:
         """Store the documents' relations, to take the place of any that the source had. On an error, store nothing."""
-        execute = self._connection.execute
-        execute("SAVEPOINT source")
         source = self._insert("INSERT INTO sources DEFAULT VALUES")
+        self._begun.append(source)
         count = evidence = 0
         aliases: set[int] = set()
         try:
             for count, article in enumerate(articles(documents), 1):
                 if article.whole.relations:
                     evidence += self._write(article, source, count, aliases)
-        except Exception:
+        finally:
             if self._connection.in_transaction:  # a full disk ends it
-                execute("ROLLBACK TO source")
-            self._nodes, self._edges = {}, {}
-            raise
-        self._connection.executemany("INSERT INTO alias_uses VALUES (?, ?)", ((source, alias) for alias in aliases))
-        execute("UPDATE sources SET documents = ?, evidence = ? WHERE id = ?", (count, evidence, source))
-        execute("RELEASE source")
+                self._cursor.executemany("INSERT INTO alias_uses VALUES (?, ?)", ((source, each) for each in aliases))
+        self._cursor.execute("UPDATE sources SET documents = ?, evidence = ? WHERE id = ?", (count, evidence, source))
         self._sources[storable(name)] = source
         return Source(storable(name), count, evidence)
 
     def finish(self) -> None:
-        """The old sources go after the new ones count, so that a node or edge in both keeps its id."""
-        _count(self._connection, [*self._sources.values()], 1)
+        """The old sources go after the new ones count, so that a node or edge in both keeps its id.
+
+        Those that failed go the same way. A savepoint for each would make large sources take quadratic time.
+        """
+        _count(self._connection, self._begun, 1)
         remove_sources(self._connection, self._sources)
-        self._connection.executemany("UPDATE sources SET name = ? WHERE id = ?", self._sources.items())
+        self._cursor.executemany("UPDATE sources SET name = ? WHERE id = ?", self._sources.items())
+        _clear(self._connection, self._cursor.execute("DELETE FROM sources WHERE name IS NULL RETURNING id").fetchall())
 
     def _write(self, article: Article, source: int, ordinal: int, aliases: set[int]) -> int:
         """Store the article's relations, and return how many pieces of evidence they make."""
