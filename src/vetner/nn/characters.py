@@ -1,5 +1,6 @@
 """Vectors for a character, its sound and its shape."""
 
+import math
 import string
 from collections.abc import Sequence
 
@@ -79,6 +80,42 @@ class Glynn(PerValue):
         )
 
     def encode(self, ids: Tensor) -> Tensor:
-        images = self.images[ids.cpu()].to(ids.device)[:, None] / 255
-        first = self.layers[0](images).contiguous(memory_format=torch.channels_last)  # pools much faster on a CPU
-        return self.layers[1:](first)
+        first = self.layers[0](_grey(self.images, ids))
+        return self.layers[1:](first.contiguous(memory_format=torch.channels_last))  # pools much faster on a CPU
+
+
+class TianzigeCNN(PerValue):
+    """Glyce's network: a 12 by 12 bitmap is pooled to the four squares of a 田, which grouped convolutions join."""
+
+    def __init__(self, images: Tensor, size: int) -> None:
+        super().__init__(len(images), size)
+        self.images = images
+        self.layers = nn.Sequential(
+            nn.AdaptiveAvgPool2d(12),
+            *(nn.Conv2d(1, 128, 5), nn.MaxPool2d(4), nn.ReLU()),
+            *(nn.Conv2d(128, 64, 1, groups=8), nn.ReLU()),
+            nn.Conv2d(64, size, 2, groups=math.gcd(size, 16)),
+            nn.Flatten(),
+        )
+
+    def encode(self, ids: Tensor) -> Tensor:
+        return self.layers(_grey(self.images, ids))
+
+
+class RadicalCNN(PerValue):
+    """`components` [character, place], embedded; one convolution of width 3; and the maximum over places."""
+
+    components: Tensor
+
+    def __init__(self, components: Tensor, size: int) -> None:
+        super().__init__(len(components), size)
+        self.register_buffer("components", components)
+        self.embedding = nn.Embedding(int(components.max()) + 1, size, padding_idx=0)
+        self.convolution = nn.Conv1d(size, size, 3, padding=1)
+
+    def encode(self, ids: Tensor) -> Tensor:
+        return self.convolution(self.embedding(self.components[ids]).transpose(1, 2)).amax(2)
+
+
+def _grey(images: Tensor, ids: Tensor) -> Tensor:
+    return images[ids.cpu()].to(ids.device)[:, None] / 255

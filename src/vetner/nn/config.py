@@ -31,6 +31,7 @@ class PinyinConfig(Section):
 
 class GlyphConfig(Section):
     enabled: bool = False
+    kind: Literal["glynn", "tianzige", "radical"] = "glynn"
     size: PositiveInt = 64
     font: str = ""
 
@@ -58,10 +59,27 @@ class AdapterConfig(Section):
 
 
 class EncoderConfig(Section):
-    kind: Literal["bilstm", "cnn", "dilated", "none"] = "bilstm"
+    kind: Literal["bilstm", "cnn", "dilated", "transformer", "wc-lstm", "lr-cnn", "flat", "mect", "none"] = "bilstm"
     size: PositiveInt = 300
     layers: PositiveInt = 1
+    heads: PositiveInt = 8
     dropout: Share = 0.5
+
+    @property
+    def reads_words(self) -> bool:
+        return self.kind in ("wc-lstm", "lr-cnn", "flat", "mect")
+
+    @property
+    def attends(self) -> bool:
+        return self.kind in ("transformer", "flat", "mect")
+
+    @model_validator(mode="after")
+    def _parts_fit(self) -> Self:
+        if self.attends and self.size % self.heads:
+            raise ValueError("encoder.size must be a multiple of encoder.heads")
+        if self.kind in ("wc-lstm", "flat", "mect") and self.layers > 1:
+            raise ValueError(f"the {self.kind} encoder has one layer. Set encoder.layers=1")
+        return self
 
 
 class AttentionConfig(Section):
@@ -90,12 +108,14 @@ class NetworkConfig(Section):
 
     @property
     def uses_lexicon(self) -> bool:
-        return self.softlexicon.enabled or self.adapter.enabled
+        return self.softlexicon.enabled or self.adapter.enabled or self.encoder.reads_words
 
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
         if not any(part.enabled for part in (self.chars, self.bert, self.pinyin, self.glyph, self.softlexicon)):
             raise ValueError("every input is off. Enable chars, bert, pinyin, glyph or softlexicon")
+        if self.encoder.kind == "mect" and not (self.glyph.enabled and (self.chars.enabled or self.bert.enabled)):
+            raise ValueError("the mect encoder has two streams. Enable glyph, and chars or bert")
         if self.adapter.enabled and not self.bert.enabled:
             raise ValueError("the adapter sits inside BERT. Set bert.enabled=true or adapter.enabled=false")
         if self.attention.enabled and self.attention.size % self.attention.heads:

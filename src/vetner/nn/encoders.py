@@ -1,11 +1,13 @@
 """Layers that give each position its context. All take states [text, position, size] and the mask of real positions."""
 
+from collections.abc import Sequence
 from itertools import cycle
 
 import torch
 from torch import Tensor, nn
 
 from vetner.nn.config import EncoderConfig
+from vetner.nn.transformer import Transformer, attend
 
 
 class BiLSTM(nn.Module):
@@ -17,30 +19,34 @@ class BiLSTM(nn.Module):
         self.backward = nn.LSTM(inputs, size, batch_first=True)
         self.size = 2 * size
 
-    def forward(self, states: Tensor, real: Tensor) -> Tensor:
+    def forward(self, states: Tensor, real: Tensor, others: Tensor | None = None) -> Tensor:
+        """Given `others`, the backward LSTM reads those in place of `states`."""
         lengths = real.sum(1)
         if torch.onnx.is_in_onnx_export():
-            return self._as_onnx(states, lengths)
+            if others is None:
+                return self._as_onnx(states, lengths, "bidirectional")
+            return torch.cat([self._as_onnx(states, lengths, "forward"), self._as_onnx(others, lengths, "reverse")], 2)
         position = torch.arange(real.shape[1], device=real.device)
         mirror = torch.where(real, lengths[:, None] - 1 - position, position)[..., None]
-        backward = self.backward(states.gather(1, mirror.expand_as(states)))[0]
+        backward = self.backward((states if others is None else others).gather(1, mirror.expand_as(states)))[0]
         return torch.cat([self.onward(states)[0], backward.gather(1, mirror.expand_as(backward))], dim=2)
 
-    def _as_onnx(self, states: Tensor, lengths: Tensor) -> Tensor:
+    def _as_onnx(self, states: Tensor, lengths: Tensor, direction: str) -> Tensor:
         """ONNX's own operator, which takes the lengths. It orders the gates i, o, f, g, and PyTorch i, f, g, o."""
         hidden = self.size // 2
+        lstms = {"forward": [self.onward], "reverse": [self.backward]}.get(direction, [self.onward, self.backward])
 
         def both(name: str) -> Tensor:
-            gates = torch.stack([getattr(lstm, name) for lstm in (self.onward, self.backward)]).split(hidden, dim=1)
+            gates = torch.stack([getattr(lstm, name) for lstm in lstms]).split(hidden, dim=1)
             return torch.cat([gates[index] for index in (0, 3, 1, 2)], dim=1)
 
         bias = torch.cat([both("bias_ih_l0"), both("bias_hh_l0")], dim=1)
         output = torch.onnx.ops.symbolic(
             "LSTM",
             (states.transpose(0, 1), both("weight_ih_l0"), both("weight_hh_l0"), bias, lengths.int()),
-            {"hidden_size": hidden, "direction": "bidirectional"},
+            {"hidden_size": hidden, "direction": direction},
             dtype=states.dtype,
-            shape=(states.shape[1], 2, states.shape[0], hidden),
+            shape=(states.shape[1], len(lstms), states.shape[0], hidden),
         )
         return output.permute(2, 0, 1, 3).flatten(2)
 
@@ -125,16 +131,17 @@ class SelfAttention(nn.Module):
         self.size = inputs
 
     def forward(self, states: Tensor, real: Tensor) -> Tensor:
-        query, key, value = self.projections(states).unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4).unbind()
-        heads = nn.functional.scaled_dot_product_attention(query, key, value, attn_mask=real[:, None, None])
+        heads = attend(self.projections(states), real, self.heads)
         return states + self.output(heads.transpose(1, 2).flatten(2))
 
 
-def encoder_layers(config: EncoderConfig, inputs: int) -> list[BiLSTM | Convolution | Dilated]:
+def encoder_layers(config: EncoderConfig, inputs: int) -> Sequence[BiLSTM | Convolution | Dilated | Transformer]:
+    if config.kind == "transformer":
+        return [Transformer(inputs, config.size, config.layers, config.heads)]
     if config.kind == "dilated":
         return [Dilated(inputs, config.size, config.layers, config.dropout)]
     layers: list[BiLSTM | Convolution | Dilated] = []
-    for _ in range(0 if config.kind == "none" else config.layers):
+    for _ in range(0 if config.kind == "none" or config.reads_words else config.layers):
         layers.append((BiLSTM if config.kind == "bilstm" else Convolution)(inputs, config.size))
         inputs = layers[-1].size
     return layers

@@ -10,11 +10,14 @@ from torch import Tensor, nn
 
 from vetner.features.characters import PADDING
 from vetner.nn.bert import Bert
-from vetner.nn.characters import CharacterEmbedding, Glynn, PinyinCNN
+from vetner.nn.characters import CharacterEmbedding, PerValue, PinyinCNN
 from vetner.nn.config import NetworkConfig
 from vetner.nn.crf import CRF
 from vetner.nn.encoders import SelfAttention, dropout, encoder_layers
-from vetner.nn.words import LexiconAdapter, SoftLexicon, WordEmbedding
+from vetner.nn.flat import Flat, Mect
+from vetner.nn.lr_cnn import RethinkingCNN
+from vetner.nn.wc_lstm import WordCharacterLSTM
+from vetner.nn.words import LexiconAdapter, Matches, SoftLexicon, WordEmbedding
 from vetner.runtime.tags import tag_count
 
 
@@ -25,7 +28,7 @@ class Inputs:
     chars: CharacterEmbedding | None = None
     bert: Bert | None = None
     pinyin: PinyinCNN | None = None
-    glyph: Glynn | None = None
+    glyph: PerValue | None = None
     words: WordEmbedding | None = None
 
 
@@ -33,6 +36,23 @@ class Output(NamedTuple):
     emissions: Tensor  # [text, position, tag], with the tags of all layers side by side
     states: Tensor  # [text, position, size]
     summary: Tensor  # [text, size]: BERT's [CLS] state, or else the mean state
+
+
+def _word_encoder(
+    config: NetworkConfig, inputs: int, word_size: int
+) -> WordCharacterLSTM | RethinkingCNN | Flat | Mect | None:
+    """The encoder, if it is one that takes matched words beside the characters."""
+    encoder, glyph_size = config.encoder, config.glyph.size
+    match encoder.kind:
+        case "wc-lstm":
+            return WordCharacterLSTM(inputs, word_size, encoder.size)
+        case "lr-cnn":
+            return RethinkingCNN(inputs, word_size, encoder.size, encoder.layers)
+        case "flat":
+            return Flat(inputs, word_size, encoder.size, encoder.heads)
+        case "mect":
+            return Mect(inputs - glyph_size, word_size, glyph_size, encoder.size, encoder.heads)
+    return None
 
 
 class Tagger(nn.Module):
@@ -48,6 +68,8 @@ class Tagger(nn.Module):
             self.adapter = LexiconAdapter(self.words.size, self.bert.size)
 
         size = sum(part.size for part in (self.chars, self.bert, inputs.pinyin, inputs.glyph, self.softlexicon) if part)
+        self.word_encoder = _word_encoder(config, size, self.words.size) if self.words else None
+        size = self.word_encoder.size if self.word_encoder else size
         layers = encoder_layers(config.encoder, size)
         size = layers[-1].size if layers else size
         self.encoder = nn.ModuleList(layers)
@@ -62,6 +84,7 @@ class Tagger(nn.Module):
         chars = arrays["chars"]
         real = chars != PADDING
         parts = [part(chars) for part in (self.chars, self.glyph) if part]
+        second_stream = [parts.pop()] if isinstance(self.word_encoder, Mect) else []
         if self.pinyin:
             parts.append(self.pinyin(arrays["syllables"]))
         adapt = summary = None
@@ -80,6 +103,10 @@ class Tagger(nn.Module):
             summary = framed[:, 0]
 
         states = torch.cat(parts, dim=2)
+        if self.words and self.word_encoder:
+            lengths = self.words.lengths[arrays["words"]] * (frequencies > 0)
+            matches = Matches(dropout(vectors, self.dropout, self.training), lengths, arrays["roles"])
+            states = self.word_encoder(dropout(states, self.dropout, self.training), real, matches, *second_stream)
         for layer in self.encoder:
             states = layer(dropout(states, self.dropout, self.training), real)
         if self.attention:

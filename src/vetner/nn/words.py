@@ -1,11 +1,12 @@
-"""Two ways to give a character the lexicon words that cover it: SoftLexicon's sets and LEBERT's adapter."""
+"""The lexicon words that cover each character, and two ways to give it them: SoftLexicon's and LEBERT's."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from vetner.features.words import FIRST_WORD
+from vetner.features.words import BEGIN, END, FIRST_WORD, SINGLE
 from vetner.lexicon import Term
 from vetner.nn.config import LexiconConfig
 
@@ -15,6 +16,7 @@ class WordEmbedding(nn.Module):
 
     labels: Tensor
     frequencies: Tensor
+    lengths: Tensor
 
     def __init__(self, terms: Sequence[Term], vectors: Tensor, config: LexiconConfig) -> None:
         super().__init__()
@@ -23,6 +25,8 @@ class WordEmbedding(nn.Module):
         frequencies = [term.frequency + 1.0 if config.weighted else 1.0 for term in terms]
         self.register_buffer("labels", torch.tensor([0] * FIRST_WORD + labels), persistent=False)
         self.register_buffer("frequencies", torch.tensor([0.0] * FIRST_WORD + frequencies), persistent=False)
+        lengths = [len(term.text) for term in terms]
+        self.register_buffer("lengths", torch.tensor([0] * FIRST_WORD + lengths), persistent=False)
         self.size = vectors.shape[1]
         self.own = nn.Embedding.from_pretrained(nn.functional.pad(vectors, (0, 0, FIRST_WORD, 0)), freeze=False)
         self.by_label = nn.Embedding(len(names), self.size)
@@ -37,6 +41,27 @@ class WordEmbedding(nn.Module):
         if torch.onnx.is_in_onnx_export():  # the sum becomes one table
             return nn.functional.embedding(words, self.own.weight + self.by_label(self.labels)), frequencies[words]
         return self.own(words) + self.by_label(self.labels[words]), frequencies[words]
+
+
+class Matches(NamedTuple):
+    """The words that cover each character, for encoders that read them. All are [text, position, slot, ...]."""
+
+    vectors: Tensor
+    lengths: Tensor  # 0 where the slot is empty
+    roles: Tensor
+
+    @property
+    def starting(self) -> Tensor:
+        return (self.lengths > 0) & ((self.roles == BEGIN) | (self.roles == SINGLE))
+
+    @property
+    def ending(self) -> Tensor:
+        return (self.lengths > 0) & ((self.roles == END) | (self.roles == SINGLE))
+
+    def mean(self, chosen: Tensor, placeholder: Tensor) -> Tensor:
+        """The mean [text, position, size] of the chosen slots' vectors, or `placeholder` where none is chosen."""
+        count = chosen.sum(2, keepdim=True)
+        return (self.vectors * chosen[..., None]).sum(2) / count.clamp(min=1) + (count == 0) * placeholder
 
 
 class SoftLexicon(nn.Module):

@@ -11,13 +11,14 @@ from vetner.features import Featurizer
 from vetner.features.characters import FIRST_ID
 from vetner.lexicon import Lexicon, Term, read_terms
 from vetner.lexicon.shipped import shipped_terms
-from vetner.nn.characters import CharacterEmbedding, Glynn, PinyinCNN
+from vetner.nn.characters import CharacterEmbedding, PinyinCNN
 from vetner.nn.tagger import Inputs, Tagger
 from vetner.nn.words import WordEmbedding
 from vetner.training import mining, vectors
-from vetner.training.alphabet import gbk_characters, glyph_images, pinyin_tables
+from vetner.training.alphabet import gbk_characters, pinyin_tables
 from vetner.training.config import Config
 from vetner.training.examples import Example, labels_by_depth
+from vetner.training.glyphs import glyph_network
 
 SHIPPED = "shipped"  # in place of a file's name
 
@@ -38,7 +39,7 @@ def assemble(config: Config, examples: Sequence[Example]) -> tuple[Tagger, Featu
         inputs.bert, alphabet = load_bert(config, alphabet)
     if config.glyph.enabled:
         alphabet = "".join(dict.fromkeys(alphabet + gbk_characters()))
-        inputs.glyph = Glynn(torch.from_numpy(glyph_images(alphabet, config.glyph.font)), config.glyph.size)
+        inputs.glyph = glyph_network(config.glyph, alphabet)
     if config.pinyin.enabled:
         pinyin = pinyin_tables()
         inputs.pinyin = PinyinCNN(list(pinyin.usual), config.pinyin.size)

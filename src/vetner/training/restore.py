@@ -12,14 +12,14 @@ from vetner.errors import VetnerError
 from vetner.features import Featurizer
 from vetner.features.words import FIRST_WORD
 from vetner.nn.bert import Bert
-from vetner.nn.characters import CharacterEmbedding, Glynn, PinyinCNN
+from vetner.nn.characters import CharacterEmbedding, PinyinCNN
 from vetner.nn.tagger import Inputs, Tagger
 from vetner.nn.words import WordEmbedding
 from vetner.runtime.folder import WEIGHTS
 from vetner.runtime.model import Model
 from vetner.runtime.tags import OUTSIDE
-from vetner.training.alphabet import glyph_images
 from vetner.training.config import Config
+from vetner.training.glyphs import glyph_network
 
 Layers = Sequence[Sequence[str]]
 
@@ -73,7 +73,7 @@ def _inputs(
         bert = json.loads(metadata["bert"])
         inputs.bert = Bert(untrained_model(bert["shape"]), weights["bert.tokens"], bert["first"], bert["last"])
     if config.glyph.enabled:
-        inputs.glyph = Glynn(torch.from_numpy(glyph_images(featurizer.alphabet, config.glyph.font)), config.glyph.size)
+        inputs.glyph = glyph_network(config.glyph, featurizer.alphabet, weights.get("glyph.components"))
     if featurizer.pinyin is not None:
         inputs.pinyin = PinyinCNN(list(featurizer.pinyin.usual), config.pinyin.size)
     if featurizer.lexicon is not None:

@@ -125,7 +125,7 @@ def train(
 
 
 def write_model(path: Path, config: Config, tagger: Tagger, featurizer: Featurizer, windowing: Windowing) -> None:
-    padded = not (config.export.int8 and (config.bert.enabled or config.attention.enabled))
+    padded = not (config.export.int8 and (config.bert.enabled or config.attention.enabled or config.encoder.attends))
     folder.write_description(path, replace(as_model(tagger, featurizer, windowing), padded=padded))
     export_onnx(tagger, featurizer, path / folder.NETWORK, config.export)
     save_weights(path, tagger, config.export.half)
