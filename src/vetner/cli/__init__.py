@@ -8,11 +8,11 @@ from typing import Annotated
 import typer
 
 from vetner import __version__
-from vetner.cli import evaluate, extract, lexicon, train
+from vetner.cli import evaluate, experiment, extract, lexicon, train
 from vetner.errors import VetnerError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (extract.extract, train.train, evaluate.evaluate, lexicon.lexicon):
+for command in (extract.extract, train.train, evaluate.evaluate, experiment.experiment, lexicon.lexicon):
     app.command()(command)
 
 

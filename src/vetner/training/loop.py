@@ -32,6 +32,7 @@ class History:
     step: int = 0
     loss: float = 0  # summed over the epoch so far
     dev_f1: list[float] = field(default_factory=list)
+    seconds: float = 0  # spent in steps
 
     @property
     def best_epoch(self) -> int:
@@ -73,14 +74,18 @@ class Trainer:
         self.average = _copy(self.weights) if self.settings.average else {}
         self.best: dict[str, torch.Tensor] = {}
 
-    def fit(self, dev_f1: Callable[[], float], checkpoint: Path, progress: Progress) -> History:
-        """Train, from `checkpoint` if it is there, and leave the tagger with the weights that did best on dev."""
+    def fit(self, dev_f1: Callable[[], float], checkpoint: Path, progress: Progress, spacing: float = 0) -> History:
+        """Train, from `checkpoint` if it is there, and leave the tagger with the weights that did best on dev.
+
+        An epoch ends with a checkpoint, unless the last is less than `spacing` seconds old.
+        """
         self._restore(checkpoint)
         history, settings = self.history, self.settings
         task = progress.add_task("Training", total=settings.epochs * self.steps_per_epoch, completed=history.step)
+        saved = time.monotonic()
         while (epoch := len(history.dev_f1)) < min(settings.epochs, history.best_epoch + settings.patience):
             progress.update(task, description=f"Epoch {epoch + 1} of at most {settings.epochs}")
-            started = saved = time.monotonic()
+            started = time.monotonic()
             for batch in self.batches(epoch)[history.step - epoch * self.steps_per_epoch :]:
                 self.step(batch)
                 progress.advance(task)
@@ -89,7 +94,9 @@ class Trainer:
                     saved = time.monotonic()
             self._judge(dev_f1)
             loss, history.loss = history.loss / self.steps_per_epoch, 0
-            self._save(checkpoint)
+            if time.monotonic() - saved >= spacing:
+                self._save(checkpoint)
+                saved = time.monotonic()
             seconds = time.monotonic() - started
             log.info("Epoch %d: loss %.3f, dev F1 %.2f, %.0f s", epoch + 1, loss, 100 * history.dev_f1[-1], seconds)
         self.tagger.load_state_dict(self.best)
@@ -104,7 +111,7 @@ class Trainer:
         return [batches[(step * processes + rank) % len(batches)] for step in range(self.steps_per_epoch)]
 
     def step(self, batch: Sequence[Example]) -> None:
-        settings, step = self.settings, self.history.step
+        settings, step, started = self.settings, self.history.step, time.perf_counter()
         torch.manual_seed(hash((settings.seed, step, self.accelerator.process_index)))
         done = (step + 0.5) / (settings.epochs * self.steps_per_epoch)
         factor = min(done / WARMUP, (1 - done) / (1 - WARMUP)) if settings.schedule == "linear" else 1
@@ -123,6 +130,7 @@ class Trainer:
             torch._foreach_lerp_([self.average[n] for n in names], [self.weights[n] for n in names], share)
         self.history.step += 1
         self.history.loss += loss.item()
+        self.history.seconds += time.perf_counter() - started
 
     def _judge(self, dev_f1: Callable[[], float]) -> None:
         """Score the averaged weights, or the live ones if there is no average, and keep them if they are the best."""

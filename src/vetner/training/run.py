@@ -8,6 +8,7 @@ from dataclasses import replace
 from datetime import timedelta
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 from accelerate import Accelerator, InitProcessGroupKwargs
@@ -39,11 +40,23 @@ from vetner.training.examples import (
 )
 from vetner.training.export import export_onnx
 from vetner.training.inference import as_model
-from vetner.training.loop import Trainer, from_main
+from vetner.training.loop import History, Trainer, from_main
 from vetner.training.objective import Objective
 from vetner.training.restore import restore_tagger, save_weights
 
 log = logging.getLogger(__name__)
+
+
+class Fitted(NamedTuple):
+    """A tagger with the weights of its best epoch, and the data that it was trained on and chosen by."""
+
+    tagger: Tagger
+    featurizer: Featurizer
+    windowing: Windowing
+    history: History
+    documents: Sequence[Document]
+    dev: Sequence[Document]
+    scheme: Scheme
 
 
 def train(
@@ -64,9 +77,37 @@ def train(
     `base` is a model folder to continue from. The model in `teacher` labels `unlabelled`, and altered copies of the
     training text, as further examples; a continued model rehearses on `unlabelled`.
     """
+    destination = Destination(Path(output), overwrite)
+    fitted = fit(
+        documents,
+        destination,
+        config,
+        dev=dev,
+        base=base,
+        teacher=teacher,
+        unlabelled=unlabelled,
+        device=device,
+        progress=progress,
+    )
+    return None if fitted is None else _publish(fitted, destination, config)
+
+
+def fit(
+    documents: Sequence[Document],
+    destination: Destination,
+    config: Config,
+    *,
+    dev: Sequence[Document] | None = None,
+    base: Path | None = None,
+    teacher: Path | None = None,
+    unlabelled: Sequence[str] = (),
+    device: str = "auto",
+    progress: Progress | None = None,
+    spacing: float = 0,
+) -> Fitted | None:
+    """All of `train` but writing the model. Checkpoints are at least `spacing` seconds apart."""
     accelerator = _accelerator(device)
     main = accelerator.is_main_process
-    destination = Destination(Path(output), overwrite)
     if main:
         destination.check()
     else:
@@ -109,12 +150,14 @@ def train(
     augment = Augmenter(config.augment, examples, terms, windowing.size)
     trainer = Trainer(Objective(config, tagger, featurizer), examples + lessons, augment, accelerator)
     history = trainer.fit(
-        dev_f1, destination.checkpoint, progress if progress is not None and main else Progress(disable=True)
+        dev_f1, destination.checkpoint, progress if progress is not None and main else Progress(disable=True), spacing
     )
     accelerator.end_training()
-    if not main:
-        return None
+    return Fitted(tagger, featurizer, windowing, history, documents, dev, scheme) if main else None
 
+
+def _publish(fitted: Fitted, destination: Destination, config: Config) -> Report:
+    tagger, featurizer, windowing, history, documents, dev, scheme = fitted
     log.info("Writing the model of epoch %d.", history.best_epoch)
     divide_scores(tagger, best_temperature(as_model(tagger, featurizer, windowing), dev, scheme))
     with destination.publishing() as staged:
