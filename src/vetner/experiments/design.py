@@ -7,7 +7,6 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError, model_validator
 
 from vetner.errors import VetnerError, located
-from vetner.nn.config import Section
 from vetner.training.config import Config, flatten, load_config, read_toml
 
 READY = {path.stem: path for path in sorted((Path(__file__).parent / "ready").glob("*.toml"))}
@@ -23,7 +22,9 @@ class Entry(BaseModel):
     against: str | None = None
 
 
-class Design(Section):
+class Design(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
     title: str = ""
     models: Annotated[dict[str, Entry], Field(min_length=1)]
     baseline: str | None = None  # by default, the first model

@@ -29,8 +29,8 @@ def scores(path: Path, summaries: Sequence[Summary]) -> None:
             curves = []
             for model in models:
                 points = [(s.row.share, s.score()) for s in summaries if s.row.model == model]
-                share, mean, deviation = zip(*((x, y.mean, y.deviation or 0) for x, y in points), strict=True)
-                curves.append(axes.errorbar(share, mean, deviation, marker="o"))
+                xs, ys, spreads = zip(*((x, y.mean, y.deviation or 0) for x, y in points), strict=True)
+                curves.append(axes.errorbar(xs, ys, spreads, marker="o"))
             axes.set(xscale="log", xlabel="Share of the training text", ylabel="Test F1")
             axes.set_xticks(shares, [f"{100 * share:g}%" for share in shares])
             axes.minorticks_off()

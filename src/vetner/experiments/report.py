@@ -18,11 +18,11 @@ Table = list[list[Cell]]  # the first row is the heading
 _FILES = ("scores.csv", "labels.csv", "cost.csv", "runs.csv", "scores.png", "labels.png", "cost.png")
 _READING = """\
 Test scores over exact spans, in percent: the mean over seeds, ± their standard deviation. The interval is a 95% paired
-bootstrap over test documents and seeds. A gain whose interval holds 0 is within noise. With one seed, the interval leaves
-out the noise of training, and is too narrow."""
+bootstrap over test documents and seeds. A gain whose interval holds 0 is within noise. With one seed, the interval
+leaves out the noise of training, and is too narrow."""
 _COST = """\
-Each run was alone in its process. Training time leaves out scoring the dev data. Extraction is by the exported model, on
-one CPU core. Memory is the peak resident size of the process; GPU memory is the peak of PyTorch's tensors."""
+Each run was alone in its process. Training time leaves out scoring the dev data. Extraction is by the exported model,
+on one CPU core. Memory is the peak resident size of the process; GPU memory is the peak of PyTorch's tensors."""
 
 
 def write_reports(output: str | PathLike[str], names: Sequence[str] = ()) -> list[Path]:
@@ -44,7 +44,9 @@ def _write(path: Path, plan: Plan, summaries: list[Summary]) -> Path:
     parts += [_markdown(_scores_to_read(summaries)), _READING]
     if done:
         labels = sorted({label for document in plan.gold for _, _, label in document})
-        by_label: Table = [["Model", *labels], *([s.name, *(_shown(s.score(label=x)) for x in labels)] for s in done)]
+        by_label: Table = [["Model", *labels]]
+        for summary in done:
+            by_label.append([summary.name, *(_shown(summary.score(label=label)) for label in labels)])
         parts += ["![F1](scores.png)", "## F1 by label", _markdown(by_label), "![F1 by label](labels.png)"]
         for name, table in (("scores", _scores(done)), ("labels", _labels(done, labels)), ("runs", _runs(done))):
             _write_csv(path / f"{name}.csv", table)

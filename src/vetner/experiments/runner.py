@@ -56,7 +56,7 @@ def run_experiments(
     reports = write_reports(folder.path, list(plans))
     if failures:
         raise VetnerError(
-            f"{len(failures)} of {len(runs)} runs failed; the same command tries them again. The first was {failures[0]}"
+            f"{len(failures)} of {len(runs)} runs failed; the same command retries them. First, {failures[0]}"
         )
     return reports
 

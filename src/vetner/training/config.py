@@ -94,14 +94,14 @@ class Config(NetworkConfig):
 
 def load_config(preset: str | None = None, file: Path | None = None, values: Mapping[str, Any] | None = None) -> Config:
     """Lay `file` over the preset, and `values`, which has keys such as `encoder.size`, over both."""
-    own = (read_toml(file) if file else {}) | dict(values or {})
+    own = (_read(file) if file else {}) | dict(values or {})
     preset = str(preset or own.get("preset", DEFAULT_PRESET)).lower()
     return _validated(_preset(preset) | own | {"preset": preset})
 
 
 def continued_config(model: Path, file: Path | None = None, values: Mapping[str, Any] | None = None) -> Config:
     """The settings for training the model in the folder `model` further."""
-    own = (read_toml(file) if file else {}) | dict(values or {})
+    own = (_read(file) if file else {}) | dict(values or {})
     config = _validated(flatten(json.loads(read_text(model / CONFIG))) | _CONTINUING | own)
     if fixed := [key for key in own if not _FREE.match(key)]:
         raise VetnerError(f"{fixed[0]} is fixed by the model that --from names. Leave it out, or train afresh.")
@@ -129,13 +129,17 @@ def _validated(settings: Mapping[str, Any]) -> Config:
 def _preset(name: str) -> dict[str, Any]:
     if name not in PRESETS:
         raise VetnerError(f"There is no preset {name!r}. Choose from {', '.join(PRESETS)}.")
-    settings = read_toml(PRESETS[name])
+    settings = _read(PRESETS[name])
     return _preset(settings["preset"]) | settings if "preset" in settings else settings
+
+
+def _read(file: Path) -> dict[str, Any]:
+    return flatten(read_toml(file))
 
 
 def read_toml(file: Path) -> dict[str, Any]:
     try:
-        return flatten(tomllib.loads(read_text(file)))
+        return tomllib.loads(read_text(file))
     except tomllib.TOMLDecodeError as error:
         raise VetnerError(f"{file}: this is not TOML: {error}. Put a Windows path in single quotes.") from None
 
