@@ -27,7 +27,7 @@ def table(path):
 
 
 def test_an_interrupted_experiment_resumes_and_its_report_is_rebuilt_elsewhere(command, cli, tmp_path, monkeypatch):
-    design = "shares = [0.5, 1]\nmodels.bilstm-crf = {}\nmodels.twin = { preset = 'softlexicon', softlexicon.enabled = false }"
+    design = "shares = [0.5, 1]\nmodels.bilstm-crf = {}\nmodels.twin = { preset = 'bilstm-crf' }"
     monkeypatch.delattr(run, "export_onnx")
     command(design, "whole")
     assert len(list((tmp_path / "whole/runs").iterdir())) == 2

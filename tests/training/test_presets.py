@@ -28,7 +28,10 @@ GOLD = documents(*TRAINING)
 WINDOWS = ["牛", "病鹿瘤胃鼓气🐷,用伊维菌素后产奶量减少了很多", "仔猪腹泻"]
 MODELS = [
     *((preset, {}) for preset in PRESETS),
-    ("pgla-dcner", {"chars.enabled": False, "bert.enabled": True, "contrastive.kind": "sentence"}),
+    (
+        "pgla-dcner",
+        {"chars.enabled": False, "bert.enabled": True, "glyph.kind": "tianzige", "contrastive.kind": "sentence"},
+    ),
     ("fast", {"contrastive.kind": "entity", "encoder.layers": 1}),
 ]
 

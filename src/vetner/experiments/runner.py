@@ -47,8 +47,8 @@ def run_experiments(
         try:
             outcome()
             log.info("Finished %d of %d: %s.", number, len(waiting), run.name)
-        except (VetnerError, RuntimeError, MemoryError) as error:  # one that diverges or is too large spares the rest
-            failures.append(f"{run.name}: {error or type(error).__name__}")
+        except Exception as error:  # a run that diverges, or is too large for the machine, spares the rest
+            failures.append(f"{run.name}: {error if isinstance(error, VetnerError) else repr(error)}")
             log.warning("%s", failures[-1])
 
     from vetner.experiments.report import write_reports  # workers need no plotting library
