@@ -8,12 +8,13 @@ from typing import Annotated
 import typer
 
 from vetner import __version__
-from vetner.cli import evaluate, experiment, extract, lexicon, train
+from vetner.cli import corpus, evaluate, experiment, extract, lexicon, train
 from vetner.errors import VetnerError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (extract.extract, train.train, evaluate.evaluate, experiment.experiment, lexicon.lexicon):
     app.command()(command)
+app.add_typer(corpus.app, name="corpus")
 
 
 def _show_version(asked: bool) -> None:
@@ -44,6 +45,10 @@ def main(arguments: list[str] | None = None) -> None:
     log.handlers, log.propagate = [_Messages()], False
     log.setLevel(logging.INFO)
     try:
+        match sys.argv[1:] if arguments is None else arguments:
+            case ["extract", "--text", text]:  # typer imports pydantic to parse, which would add a quarter to this
+                extract.extract(text=[text])
+                sys.exit()
         app(arguments, prog_name="vetner")
     except VetnerError as error:
         sys.exit(f"Error: {error}")
