@@ -1,20 +1,18 @@
-"""The command line. Each command imports what it needs when it runs, so that the others start quickly."""
+"""The command line. Only the command that is asked for is imported, and it imports what it needs as it runs."""
 
 import io
 import logging
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from vetner import __version__
-from vetner.cli import corpus, evaluate, extract, lexicon, train
 from vetner.errors import VetnerError
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (extract.extract, train.train, evaluate.evaluate, lexicon.lexicon):
-    app.command()(command)
-app.add_typer(corpus.app, name="corpus")
+# Each is a module here, with a function of its own name or a group of commands in `app`.
+_COMMANDS = ("extract", "train", "evaluate", "lexicon", "corpus")
 
 
 def _show_version(asked: bool) -> None:
@@ -23,11 +21,22 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _root(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
     """Find diseases, symptoms, medicines and more in Chinese text on livestock disease."""
+
+
+def _app(arguments: list[str]) -> typer.Typer:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback()(_root)
+    for name in [name for name in arguments[:1] if name in _COMMANDS] or _COMMANDS:
+        module = import_module(f"{__name__}.{name}")
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name)
+        else:
+            app.command()(getattr(module, name))
+    return app
 
 
 class _Messages(logging.Handler):
@@ -45,11 +54,7 @@ def main(arguments: list[str] | None = None) -> None:
     log.handlers, log.propagate = [_Messages()], False
     log.setLevel(logging.INFO)
     try:
-        match sys.argv[1:] if arguments is None else arguments:
-            case ["extract", "--text", text]:  # typer imports pydantic to parse, which would add a quarter to this
-                extract.extract(text=[text])
-                sys.exit()
-        app(arguments, prog_name="vetner")
+        _app(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name="vetner")
     except VetnerError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:

@@ -46,9 +46,13 @@ def _key(folded: str) -> str:
 class Concepts:
     def __init__(self, concepts: Iterable[Concept]) -> None:
         self._names: defaultdict[str, dict[str, Concept]] = defaultdict(dict)
-        for concept in concepts:
-            for name in concept.folded_names:
-                self._names[concept.label].setdefault(_key(name), concept)
+        concepts = list(concepts)
+        keys = _key("\n".join(["\t".join(concept.folded_names) for concept in concepts]))  # one call starts sooner
+        for concept, line in zip(concepts, keys.split("\n"), strict=False):
+            names = self._names[concept.label]
+            for key in line.split("\t"):
+                names.setdefault(key, concept)
+        self._by_sound = cache(self._index_by_sound)
         self.link = lru_cache(maxsize=100_000)(self._link)
 
     def is_listed(self, folded: str, label: str) -> bool:
@@ -88,7 +92,7 @@ class Concepts:
     def _sounding_like(self, key: str, label: str) -> Concept | None:
         found = {
             concept.name: concept
-            for name in self._by_sound[label].get(key.translate(self._toneless), ())
+            for name in self._by_sound(label).get(key.translate(self._toneless), ())
             if len(key) == len(name) and self._is_typo(key, name) and (concept := self._names[label][name])
         }
         return found.popitem()[1] if len(found) == 1 else None
@@ -115,12 +119,10 @@ class Concepts:
     def _toneless(self) -> dict[int, str]:
         return {code: f"{syllable[:-1]} " for code, syllable in self._syllables.items()}
 
-    @cached_property
-    def _by_sound(self) -> dict[str, dict[str, list[str]]]:
-        index: dict[str, dict[str, list[str]]] = {label: {} for label in self._names}
-        for label, names in self._names.items():
-            for name in names:
-                index[label].setdefault(name.translate(self._toneless), []).append(name)
+    def _index_by_sound(self, label: str) -> dict[str, list[str]]:
+        index: dict[str, list[str]] = {}
+        for name in self._names[label]:
+            index.setdefault(name.translate(self._toneless), []).append(name)
         return index
 
 

@@ -4,8 +4,8 @@ import json
 from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
+import msgspec
 import numpy as np
 import onnxruntime
 
@@ -50,7 +50,7 @@ def open_model(path: str | PathLike[str] | None = None, threads: int | None = No
             )
         return Model(
             Windowing(**manifest["windowing"]),
-            _featurizer(json.loads((folder / VOCABULARY).read_bytes())),
+            _featurizer(msgspec.json.decode((folder / VOCABULARY).read_bytes(), type=_Vocabulary)),
             onnx_network(folder / NETWORK, threads),
             [Decoder(layer["labels"], np.array(layer["transitions"])) for layer in manifest["layers"]],
             manifest.get("padded", True),
@@ -93,10 +93,14 @@ def onnx_network(path: Path, threads: int | None = None) -> Network:
     return lambda arrays: session.run(None, {name: arrays[name] for name in names})[0]
 
 
-def _featurizer(vocabulary: dict[str, Any]) -> Featurizer:
-    pinyin, terms = vocabulary["pinyin"], vocabulary["terms"]
+class _Vocabulary(msgspec.Struct):
+    alphabet: str
+    pinyin: dict[str, dict[str, str]] | None
+    terms: list[Term] | None
+
+
+def _featurizer(vocabulary: _Vocabulary) -> Featurizer:
+    pinyin, terms = vocabulary.pinyin, vocabulary.terms
     return Featurizer(
-        vocabulary["alphabet"],
-        None if pinyin is None else Pinyin(**pinyin),
-        None if terms is None else Lexicon([Term(*term) for term in terms]),
+        vocabulary.alphabet, None if pinyin is None else Pinyin(**pinyin), None if terms is None else Lexicon(terms)
     )

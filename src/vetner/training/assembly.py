@@ -72,7 +72,8 @@ def _words(config: Config, examples: Sequence[Example]) -> tuple[WordEmbedding, 
             _words_of_file(Path(settings.vectors), texts, settings.common_words) if settings.vectors else (),
         )
     terms = mining.merge(shipped_terms() if settings.shipped else (), terms)
-    terms = [term for term in terms if len(term.text) >= settings.min_length]
+    # In order, they make the matcher quicker to build whenever the model is opened.
+    terms = sorted(term for term in terms if len(term.text) >= settings.min_length)
     lexicon = Lexicon(terms).counted(texts)
     words = [term.text for term in terms]
     if settings.vectors:
