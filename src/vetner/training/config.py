@@ -102,14 +102,14 @@ def load_config(preset: str | None = None, file: Path | None = None, values: Map
 def continued_config(model: Path, file: Path | None = None, values: Mapping[str, Any] | None = None) -> Config:
     """The settings for training the model in the folder `model` further."""
     own = (_read(file) if file else {}) | dict(values or {})
-    config = _validated(_flatten(json.loads(read_text(model / CONFIG))) | _CONTINUING | own)
+    config = _validated(flatten(json.loads(read_text(model / CONFIG))) | _CONTINUING | own)
     if fixed := [key for key in own if not _FREE.match(key)]:
         raise VetnerError(f"{fixed[0]} is fixed by the model that --from names. Leave it out, or train afresh.")
     return config
 
 
 def _validated(settings: Mapping[str, Any]) -> Config:
-    known = _flatten(Config.model_construct().model_dump())
+    known = flatten(Config.model_construct().model_dump())
     nested: dict[str, Any] = {}
     for key, value in settings.items():
         if key not in known:
@@ -134,13 +134,17 @@ def _preset(name: str) -> dict[str, Any]:
 
 
 def _read(file: Path) -> dict[str, Any]:
+    return flatten(read_toml(file))
+
+
+def read_toml(file: Path) -> dict[str, Any]:
     try:
-        return _flatten(tomllib.loads(read_text(file)))
+        return tomllib.loads(read_text(file))
     except tomllib.TOMLDecodeError as error:
         raise VetnerError(f"{file}: this is not TOML: {error}. Put a Windows path in single quotes.") from None
 
 
-def _flatten(settings: Mapping[str, Any]) -> dict[str, Any]:
+def flatten(settings: Mapping[str, Any]) -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for key, value in settings.items():
         flat |= {f"{key}.{name}": inner for name, inner in value.items()} if isinstance(value, dict) else {key: value}

@@ -42,7 +42,7 @@ def _for_export(module: nn.Module, int8: bool) -> nn.Module:
     copied = copy.copy(module)
     copied._forward_hooks = copy.copy(module._forward_hooks)
     if not isinstance(module, LexiconAdapter):  # it reads its layers' weights
-        copied._modules = {name: _for_export(part, int8) for name, part in module.named_children()}
+        copied._modules = module._modules | {name: _for_export(part, int8) for name, part in module.named_children()}
     return copied
 
 
