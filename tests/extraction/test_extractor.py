@@ -9,6 +9,7 @@ from samples import ROOT, found, spans
 
 from vetner import Document
 from vetner.extraction.seams import join
+from vetner.formats import read_labelled
 from vetner.runtime.decoder import Span
 
 ARTICLE = (ROOT / "examples" / "swine-erysipelas.txt").read_text("utf-8")
@@ -70,6 +71,15 @@ def test_a_text_gives_the_same_alone_as_in_any_batch(extractor):
     assert together[0] == Document("") and together[2] == Document("\n")
     scores = [[e.score for document in documents for e in document.entities] for documents in (alone, together)]
     assert scores[0] == pytest.approx(scores[1], abs=2e-4)
+
+
+def test_eight_bit_rounding_does_not_depend_on_the_batch(extractor):
+    documents = read_labelled(ROOT / "corpus" / "dev")
+    alone, together = (
+        [(e, e.score) for document in found for e in document.entities]
+        for found in (map(extractor, documents), extractor.pipe(documents))
+    )
+    assert alone == together
 
 
 def test_pipe_is_lazy(extractor):

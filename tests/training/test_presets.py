@@ -32,7 +32,7 @@ MODELS = [
         "pgla-dcner",
         {"chars.enabled": False, "bert.enabled": True, "glyph.kind": "tianzige", "contrastive.kind": "sentence"},
     ),
-    ("fast", {"contrastive.kind": "entity", "encoder.layers": 1}),
+    ("fast", {"contrastive.kind": "entity", "encoder.layers": 2, "export.int8": False}),
 ]
 
 
@@ -71,8 +71,10 @@ def test_preset(preset, values, tiny_bert, tmp_path, monkeypatch):
     for model in (original, exported, as_model(tagger, exported.featurizer, exported.windowing)):
         batch = model.network(model.featurizer(WINDOWS))
         for row, window in enumerate(WINDOWS):
-            for scores in (batch[row, : len(window)], model.network(model.featurizer([window]))[0]):
-                np.testing.assert_allclose(scores, expected[row, : len(window)], atol=2e-4)
+            alone = model.network(model.featurizer([window]))[0]
+            np.testing.assert_allclose(alone, batch[row, : len(window)], atol=2e-4)
+            rounded = model is exported and config.export.int8
+            np.testing.assert_allclose(alone, expected[row, : len(window)], atol=0.5 if rounded else 2e-4)
 
 
 @pytest.mark.parametrize("part", ["chars", "pinyin", "glyph", "softlexicon", "attention"])
@@ -100,6 +102,10 @@ def test_the_real_bert(tmp_path):
     assert tagger.bert.tokens[FIRST_ID + featurizer.alphabet.index("臌")] >= 21_128  # past the checkpoint's vocabulary
 
     assert run.train(GOLD, tmp_path / "model", config, dev=GOLD, device="cpu").overall.f1 == 1
+    extractor = vetner.load(tmp_path / "model")
+    assert [[e.score for e in d.entities] for d in extractor.pipe(GOLD)] == [
+        [e.score for e in extractor(d).entities] for d in GOLD
+    ]
     sentence = GOLD[1].text
     texts = ["\n".join([sentence] * 340), sentence[:-1] * 390]  # 5,000 characters in lines, and with no break at all
     command = [sys.executable, "-c", WITHOUT_TRAINING, "extract", "--model", tmp_path / "model"]

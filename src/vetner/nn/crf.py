@@ -24,30 +24,26 @@ class CRF(nn.Module):
         steps = self.transitions.flatten().gather(0, (path[:, :-1] * len(self.transitions) + path[:, 1:]).flatten())
         score = (steps.view_as(taken) * taken).sum(1, dtype=torch.double)
         score = score + (emissions.gather(2, tags[..., None])[..., 0] * real).sum(1, dtype=torch.double)
-        return (score - _LogTotal.apply(emissions, self.transitions, real, None)).float()
+        return (score - _LogTotal.apply(emissions, self.transitions, real)).float()
 
     def log_share(self, emissions: Tensor, allowed: Tensor, real: Tensor) -> Tensor:
         """The log probability [text] of all the paths that keep to `allowed` [text, position, tag]."""
-        kept, every = (_LogTotal.apply(emissions.float(), self.transitions, real, tags) for tags in (allowed, None))
-        return (kept - every).float()
+        kept = emissions.masked_fill(~allowed & real[..., None], -torch.inf)
+        part, whole = (_LogTotal.apply(scores.float(), self.transitions, real) for scores in (kept, emissions))
+        return (part - whole).float()
 
 
 class _LogTotal(torch.autograd.Function):
     """The log of the sum over paths. A score's gradient is how likely its tag or step is, so no loop is recorded."""
 
     @staticmethod
-    def forward(ctx: Any, emissions: Tensor, transitions: Tensor, real: Tensor, allowed: Tensor | None) -> Tensor:
+    def forward(ctx: Any, emissions: Tensor, transitions: Tensor, real: Tensor) -> Tensor:
         ctx.steps = step_factors(transitions.numpy(force=True))
-        ctx.lattice = sum_paths(
-            ctx.steps,
-            emissions.numpy(force=True),
-            real.numpy(force=True),
-            None if allowed is None else allowed.numpy(force=True),
-        )
+        ctx.lattice = sum_paths(ctx.steps, emissions.numpy(force=True), real.numpy(force=True))
         return torch.from_numpy(ctx.lattice.log_total).to(emissions.device)
 
     @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, None, None]:
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, None]:
         factors, alpha, beta, _ = ctx.lattice
         beta = beta * gradients[0].numpy(force=True)
         onward = factors * beta
@@ -58,4 +54,4 @@ class _LogTotal(torch.autograd.Function):
             torch.from_numpy(array).to(gradients[0].device, torch.float)
             for array in ((alpha * beta)[:-1, :-1], steps * ctx.steps)
         )
-        return by_tag.permute(2, 0, 1), by_step, None, None
+        return by_tag.permute(2, 0, 1), by_step, None

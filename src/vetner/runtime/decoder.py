@@ -31,7 +31,7 @@ class Decoder:
         self._steps = step_factors(transitions)
         self._roles = tags.roles(len(labels))
         self._begins = np.flatnonzero(np.isin(self._roles, (tags.B, tags.S)))
-        self._on_blanks = np.isin(self._roles[:-1], (tags.OUTSIDE, tags.I))
+        self._on_blanks = np.where(np.isin(self._roles[:-1], (tags.OUTSIDE, tags.I)), 0, -np.inf)
         self._next = np.arange(len(self._roles))[:, None] // 4 * 4 + [tags.I, tags.E]  # of an open state
 
     def __call__(
@@ -41,8 +41,10 @@ class Decoder:
 
         `emissions` is [text, position, tag]. No span begins or ends where `blank`; `real` is false on padding.
         """
-        allowed = ~blank[..., None] | self._on_blanks if blank.any() else None
-        factors, alpha, beta, _ = sum_paths(self._steps, emissions, real, allowed)
+        if blank.any():
+            emissions = emissions.copy()
+            emissions[blank] += self._on_blanks
+        factors, alpha, beta, _ = sum_paths(self._steps, emissions, real)
 
         # Every beginning grows a character at a time, for as long as that much of a span is not far-fetched.
         first, state, text = np.nonzero(alpha[:, self._begins] * beta[:, self._begins] > FAR_FETCHED)

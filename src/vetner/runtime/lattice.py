@@ -30,22 +30,19 @@ def step_factors(transitions: Scores) -> Scores:
     return factors
 
 
-def sum_paths(
-    steps: Scores, emissions: Scores, real: NDArray[np.bool_], allowed: NDArray[np.bool_] | None = None
-) -> Lattice:
-    """Sum the paths that keep to `allowed`. It and `emissions` are [text, position, tag]. Padding is not `real`."""
+def sum_paths(steps: Scores, emissions: Scores, real: NDArray[np.bool_]) -> Lattice:
+    """`emissions` is [text, position, tag], with minus infinity for a barred tag. `real` is false on padding."""
     texts, width, count = emissions.shape
-    scores = (emissions if allowed is None else np.where(allowed, emissions, -1e9)).transpose(1, 2, 0).copy()
+    scores = emissions.transpose(1, 2, 0).copy()
+    allowed = (scores > -np.inf) & real.T[:, None]
     peak = scores.max(axis=1, keepdims=True)
     scores -= peak
     np.exp(np.maximum(scores, _LEAST_SCORE, out=scores), out=scores)
-    if allowed is not None:
-        scores *= allowed.transpose(1, 2, 0)
+    scores *= allowed
 
     # The second axis is the direction: one loop runs forwards and, over a reversed copy, backwards.
     factors = np.zeros((width + 1, 2, count + 1, texts))
-    np.multiply(scores, real.T[:, None], out=factors[:-1, 0, :-1])
-    factors[:-1, 0, -1], factors[-1, 0, -1] = ~real.T, 1
+    factors[:-1, 0, :-1], factors[:-1, 0, -1], factors[-1, 0, -1] = scores, ~real.T, 1
     factors[:, 1] = factors[::-1, 0]
     reach = np.empty((width + 2, *factors.shape[1:]))  # the paths up to a state, without its own factor
     reach[0, 0], reach[0, 1] = steps[-1][:, None], 1
