@@ -82,7 +82,8 @@ def write_labelled(
         raise VetnerError(f"Only CoNLL has a tag scheme, and this is {form}. Leave --scheme out, or give --to conll.")
     match form:
         case Format.JSONL:
-            write_text(path, (jsonl.write(document) + "\n" for document in fitted))
+            has_relations = any(document.relations for document in fitted)
+            write_text(path, (jsonl.write(document, mark_unlabelled=has_relations) + "\n" for document in fitted))
         case Format.LABEL_STUDIO:
             write_tasks(map(label_studio.task, fitted), label_studio.config(fitted), path)
         case Format.DOCCANO:

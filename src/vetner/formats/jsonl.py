@@ -49,8 +49,8 @@ def records(lines: Iterable[str], name: str) -> Iterator[tuple[int, dict[str, An
             yield number, record if isinstance(record, dict) else {}
 
 
-def write(document: Document) -> str:
-    """Return the document as one line, without the line break."""
+def write(document: Document, *, mark_unlabelled: bool = False) -> str:
+    """Return the document as one line, without the line break. Relations that nobody labelled may be marked `null`."""
     positions = {entity: position for position, entity in enumerate(document.entities)} if document.relations else {}
     record = {
         "id": document.id,
@@ -59,6 +59,8 @@ def write(document: Document) -> str:
         "relations": [_relation_record(relation, positions) for relation in document.relations],
         **document.extra,
     }
+    if mark_unlabelled and not (document.relations or document.lists_relations):
+        record["relations"] = None
     if document.source:
         place = {name: value for name in Source.__slots__ if (value := getattr(document.source, name)) is not None}
         record["vetner_source" if "source" in record else "source"] = place
@@ -84,7 +86,8 @@ def _document(record: dict[str, Any], name: str, number: int, labelled: bool) ->
         relations = [_relation(item, entities) for item in record.get("relations") or []]
     extra = {key: value for key, value in record.items() if key not in _FIELDS}
     origin, source = f"{name}:{number}", _take_source(extra) or (None if labelled else Source(name, row=number))
-    return Document(record["text"], tuple(entities), tuple(relations), record.get("id", origin), extra, origin, source)
+    identifier, listed = record.get("id", origin), labelled and record.get("relations") is not None
+    return Document(record["text"], tuple(entities), tuple(relations), identifier, extra, origin, source, listed)
 
 
 def _take_source(extra: dict[str, Any]) -> Source | None:
