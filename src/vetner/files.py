@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
-from vetner.errors import VetnerError, located
+from vetner.errors import TooLarge, VetnerError, located
 
 _ENCODINGS = ["utf_8", "gb18030", "utf_16"]  # in order of preference
 _NOT_TEXT = "this is not text in UTF-8, GBK, GB18030 or UTF-16. Save it as UTF-8 text."
@@ -67,7 +67,7 @@ def damaged(kind: str) -> Iterator[None]:
 
 def check_size(size: int, limit: int, measure: str = "is") -> None:
     if size > limit:
-        raise VetnerError(
+        raise TooLarge(
             f"it {measure} {size / 1e6:,.1f} MB, and the limit is {limit / 1e6:,.0f} MB. "
             "Split it, or save it as CSV or plain text."
         )

@@ -12,7 +12,7 @@ from vetner import __version__
 from vetner.errors import VetnerError
 
 # Each is a module here, with a function of its own name or a group of commands in `app`.
-_COMMANDS = ("extract", "train", "evaluate", "experiment", "lexicon", "corpus", "graph")
+_COMMANDS = ("extract", "train", "evaluate", "experiment", "lexicon", "corpus", "graph", "serve")
 
 
 def _show_version(asked: bool) -> None:

@@ -32,12 +32,12 @@ def pairs(items: Iterable[str], option: str, shape: str) -> dict[str, str]:
 
 
 @contextmanager
-def train_extra(command: str) -> Iterator[None]:
-    """Wrap the imports that need the `train` extra."""
+def needs_extra(extra: str, command: str) -> Iterator[None]:
+    """Wrap the imports that need an extra."""
     try:
         yield
     except ModuleNotFoundError as error:
         raise VetnerError(
-            f"`vetner {command}` needs the train extra ({error.name} is missing). "
-            'In vetner\'s source folder, run: pip install ".[train]"'
+            f"`vetner {command}` needs the {extra} extra ({error.name} is missing). "
+            f'In vetner\'s source folder, run: pip install ".[{extra}]"'
         ) from None

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 import vetner
-from vetner.cli.common import ModelOption, TermsOption, ThreadsOption, pairs, train_extra
+from vetner.cli.common import ModelOption, TermsOption, ThreadsOption, needs_extra, pairs
 from vetner.cli.data_options import LABELLED_HELP, ColumnOption, LabellerOption, SheetOption, items
 from vetner.cli.inputs import STDIN, Inputs, expanded
 from vetner.cli.progress import Progress
@@ -157,7 +157,7 @@ def stats(
     parts = {name: corpus.stats(documents) for name, documents in read.items()}
     whole = corpus.stats(d for part in read.values() for d in part) if len(parts) > 1 else next(iter(parts.values()))
     if plot:
-        with train_extra("corpus stats --plot"):
+        with needs_extra("train", "corpus stats --plot"):
             from vetner.corpus.plot import plot as draw
         _spare(paths, [plot])
         draw(parts, plot)

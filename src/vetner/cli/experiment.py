@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from vetner.cli.common import pairs, train_extra
+from vetner.cli.common import needs_extra, pairs
 from vetner.errors import VetnerError
 from vetner.formats import read_labelled
 
@@ -36,7 +36,7 @@ def experiment(
     ] = False,
 ) -> None:
     """Compare models on your data. After an interruption, the same command goes on where it stopped."""
-    with train_extra("experiment"):
+    with needs_extra("train", "experiment"):
         if report and not (experiments or train or dev or test):
             from vetner.experiments.report import write_reports
 

@@ -11,7 +11,7 @@ from typing import Annotated, BinaryIO, Literal
 import typer
 
 from vetner import results
-from vetner.cli.common import ColumnOption, ModelOption, SheetOption, TermsOption, ThreadsOption
+from vetner.cli.common import ColumnOption, ModelOption, SheetOption, TermsOption, ThreadsOption, needs_extra
 from vetner.cli.inputs import STDIN, Inputs, expanded
 from vetner.cli.progress import Progress
 from vetner.cli.workers import extract_all
@@ -51,6 +51,9 @@ def extract(
     ] = None,
     relations: Annotated[bool, typer.Option("--relations", help="Also tie entities to their diseases.")] = False,
     threads: ThreadsOption = None,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to run on. --output is then a folder.")
+    ] = None,
 ) -> None:
     """Find the entities in text, tables and documents."""
     if not paths and not text:
@@ -58,6 +61,21 @@ def extract(
             raise VetnerError('There is nothing to read. Give a file, or a text like --text "病牛瘤胃臌气".')
         paths = [STDIN]
     files = [file for path in paths or () for file in expanded(path)]
+    read_options = ReadOptions(column or (), sheet or (), threads)
+    if cluster is not None:
+        if not output or results.format_of(output) or form not in (None, "jsonl") or rows:
+            raise VetnerError(
+                "--cluster writes JSON Lines to a folder. Give --output a folder's name, and no --format or --rows."
+            )
+        with needs_extra("cluster", "extract --cluster"):
+            from vetner.cli.cluster import Model, extract_on_cluster
+        from vetner.cli.shards import Shards
+
+        shards = Shards(output, paths or [])
+        with Progress(len(files), shown=True) as progress:
+            inputs = Inputs(text or [], files, read_options, progress)
+            extract_on_cluster(cluster, inputs, Model(model, terms, relations), shards)
+        return
     if output and output.is_dir():
         raise VetnerError(f"{output} is a folder. Give --output a file's name, such as {output / '结果.xlsx'}.")
     if output and output.exists() and any(file.exists() and output.samefile(file) for file in [*files, terms or STDIN]):
@@ -71,7 +89,7 @@ def extract(
     load_options = {"model": model, "terms": terms, "relations": relations}
 
     with _opened(output) as stream, Progress(len(files), shown=not on_terminal) as progress:
-        inputs = Inputs(text or [], files, ReadOptions(column or (), sheet or (), threads), progress)
+        inputs = Inputs(text or [], files, read_options, progress)
         with closing(extract_all(inputs, load_options, threads, progress.advance)) as documents:
             if chosen == "table":
                 _show(documents, stream if output else None)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from vetner.cli.common import train_extra
+from vetner.cli.common import needs_extra
 from vetner.cli.data_options import ColumnOption, SheetOption
 from vetner.formats import ReadOptions, read_texts
 
@@ -28,7 +28,7 @@ def lexicon(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a lexicon that is there.")] = False,
 ) -> None:
     """Mine terms from raw text, and train character and word vectors."""
-    with train_extra("lexicon"):
+    with needs_extra("train", "lexicon"):
         from vetner.lexicon import read_terms
         from vetner.training.lexicon_folder import build_lexicon
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from vetner.cli.common import pairs, train_extra
+from vetner.cli.common import needs_extra, pairs
 from vetner.cli.data_options import LABELLED_HELP, ColumnOption, LabellerOption, SheetOption
 from vetner.formats import ReadOptions, read_labelled, read_texts
 
@@ -44,7 +44,7 @@ def train(
     """Train a model. After an interruption, the same command resumes it."""
     documents = read_labelled(data, labeller=labeller or ())
     dev_documents = read_labelled(dev, labeller=labeller or ()) if dev else None
-    with train_extra("train"):
+    with needs_extra("train", "train"):
         from rich.console import Console
         from rich.progress import Progress
 

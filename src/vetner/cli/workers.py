@@ -35,16 +35,43 @@ def extract_all(
     documents: Iterable[Document], options: Mapping[str, Any], threads: int | None, advance: Callable[[int], None]
 ) -> Generator[Document]:
     """What `vetner.load(**options).pipe(documents)` gives. `advance` is told of the characters as they are done."""
+    return _extracted(documents, options, partial(_results, options=options, threads=threads), advance)
+
+
+def extract_here(documents: Iterable[Document], options: Mapping[str, Any], extractor: Extractor) -> Iterator[Document]:
+    """As `extract_all`, with the extractor that `options` gave."""
+    return _extracted(documents, options, lambda batches: (_find(extractor, b) for b in batches), lambda _: None)
+
+
+def in_groups(documents: Iterable[Document], options: Mapping[str, Any], batches: int) -> Iterator[list[Document]]:
+    """Groups of about this many batches. They end where a batch does, so that each gives the same results alone."""
+    group: list[Document] = []
+    count = 0
+    for pieces in _batched(documents, options):
+        group += [document for document, start, _ in pieces if not start]
+        count += 1
+        if count >= batches and pieces[-1].end == len(pieces[-1].document.text):
+            yield group
+            group, count = [], 0
+    if group:
+        yield group
+
+
+def _extracted(
+    documents: Iterable[Document],
+    options: Mapping[str, Any],
+    find: Callable[[Iterator[Batch]], Generator[Found]],
+    advance: Callable[[int], None],
+) -> Generator[Document]:
     waiting: deque[list[_Piece]] = deque()
 
     def batches() -> Iterator[Batch]:
-        # Relations reach across lines, so they need each document whole.
-        for pieces in _batched(documents, split=not options.get("relations")):
+        for pieces in _batched(documents, options):
             waiting.append(pieces)
             yield [(document.text[start:end], start) for document, start, end in pieces]
 
     entities: list[Entity] = []
-    with closing(_results(batches(), options, threads)) as results:
+    with closing(find(batches())) as results:
         for found in results:
             advance(sum(end - start for _, start, end in waiting[0]))
             for (d, _, end), (more, relations) in zip(waiting.popleft(), found, strict=True):
@@ -88,8 +115,9 @@ def _results(batches: Iterator[Batch], options: Mapping[str, Any], threads: int 
         yield from in_processes(partial(_loaded, options), chain(ahead, batches), Found, workers)
 
 
-def _batched(documents: Iterable[Document], split: bool) -> Iterator[list[_Piece]]:
-    """A long document is cut at line breaks, across which nothing is read."""
+def _batched(documents: Iterable[Document], options: Mapping[str, Any]) -> Iterator[list[_Piece]]:
+    """A long document is cut at line breaks, across which nothing is read but relations."""
+    split = not options.get("relations")
     batch: list[_Piece] = []
     size = 0
     for document in documents:

@@ -11,12 +11,14 @@ from xml.parsers import expat
 
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
-from vetner.errors import VetnerError
+from vetner.errors import TooLarge
+from vetner.files import check_size
 from vetner.formats.archive import open_archive
 from vetner.formats.cells import PERCENT_FORMATS, Sheet, number_format, plain
 from vetner.formats.tables import column_letters
 
 _MOST_CELLS = 30_000_000
+_BYTES_A_CELL = 16  # under a lower limit on size, a sheet may span fewer
 _DIGITS = "0123456789"
 
 type Repair = Callable[[Any], Any]
@@ -24,7 +26,7 @@ type Repair = Callable[[Any], Any]
 
 class Xlsx:
     def __init__(self, stream: BinaryIO, limit: int) -> None:
-        self._archive = open_archive(stream, limit)
+        self._archive, self._limit = open_archive(stream, limit), limit
         links = {link.get("Id"): link.get("Target", "") for link in self._all("xl/_rels/workbook.xml.rels", "*")}
         self._parts = {
             sheet.get("name"): "xl/" + links[link].removeprefix("/").removeprefix("xl/")
@@ -54,12 +56,13 @@ class Xlsx:
 
     def sheet(self, name: str) -> Sheet:
         survey = _Survey(self._formats)
+        check_size(self._archive.getinfo(self._parts[name]).file_size, self._limit, "unpacks to")  # under any name
         with self._archive.open(self._parts[name]) as part:
             survey.parser.ParseFile(part)
-        if survey.height * survey.width > _MOST_CELLS:
-            raise VetnerError(
+        if survey.height * survey.width > (most := min(_MOST_CELLS, self._limit // _BYTES_A_CELL)):
+            raise TooLarge(
                 f"sheet {name} reaches to row {survey.height:,} and column {column_letters(survey.width - 1)}, and the "
-                f"limit is {_MOST_CELLS:,} cells. Delete any stray cell far from the table, or save it as CSV."
+                f"limit is {most:,} cells. Delete any stray cell far from the table, or save it as CSV."
             )
         sheet = self._book.get_sheet_by_name(name, load_merged_cells=True)
         return Sheet(survey.repaired(sheet.to_python(False, preserve_errors=True)), sheet.merged_cell_ranges)

@@ -40,7 +40,7 @@ def write_page(documents: Iterable[Document], stream: BinaryIO) -> None:
             '<mark class="maybe">待定</mark>疑似、询问、预防',
         ]
         head = _HEAD.format(
-            style=files("vetner.results").joinpath("page.css").read_text("utf-8"),
+            style="".join((files("vetner.results") / name).read_text("utf-8") for name in ("page.css", "marks.css")),
             records=counts.records,
             counts="".join(_card(label, group, first) for label, group in groups.items()),
             legend=" ".join(legend),

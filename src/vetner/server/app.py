@@ -6,8 +6,8 @@ from pathlib import PurePath
 
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.security import HTTPBearer
 from fastapi.params import Depends
+from fastapi.security import HTTPBearer
 
 import vetner
 from vetner.errors import TooLarge, VetnerError

@@ -22,7 +22,9 @@ def listen(host: str, port: int, has_key: bool) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        raise VetnerError(f"Cannot listen on {host}:{port} ({error.strerror}). Give another --port or --host.") from None
+        raise VetnerError(
+            f"Cannot listen on {host}:{port} ({error.strerror}). Give another --port or --host."
+        ) from None
     # Connections inherit it. Without it, the body of each answer waits 40 ms for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     return listener

@@ -26,7 +26,9 @@ def parse[T](body: bytes, shape: type[T]) -> T:
     try:
         return msgspec.convert(json.loads(body), shape)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
-        example = {name: field["examples"][0] for name, field in _schema(shape)["properties"].items() if "examples" in field}
+        example = {
+            name: field["examples"][0] for name, field in _schema(shape)["properties"].items() if "examples" in field
+        }
         raise VetnerError(
             f"The body is not as expected ({str(error)[:200]}). "
             f"Send JSON in UTF-8, like {json.dumps(example, ensure_ascii=False)}."
