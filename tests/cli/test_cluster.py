@@ -78,15 +78,15 @@ def test_killing_a_worker_loses_and_repeats_nothing(run, cli, dask, tmp_path, mo
     write_records(tmp_path / "in/a.jsonl", 16_000)
     loads, write = len(client.get_events("vetner")), Shards.write
 
-    def write_and_kill(path, content):
-        write(path, content)
+    def write_and_kill(self, path, content):
+        write(self, path, content)
         if len(shards(tmp_path)) == 2:
             running, held = client.processing(), client.has_what()
             busiest = max(running, key=lambda worker: len(running[worker]) + len(held[worker]))
             assert running[busiest] or held[busiest]
             processes[client.scheduler_info(-1)["workers"][busiest]["name"]].kill()
 
-    monkeypatch.setattr(Shards, "write", staticmethod(write_and_kill))
+    monkeypatch.setattr(Shards, "write", write_and_kill)
     run()
     assert len(client.nthreads()) == 1
     assert joined(tmp_path) == cli("extract", "in", "--threads", 1).splitlines()

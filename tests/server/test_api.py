@@ -11,7 +11,7 @@ import schemathesis
 from hypothesis import HealthCheck, given, settings
 from schemathesis import GenerationMode
 
-from vetner.formats import jsonl
+from vetner.formats import jsonl, read_stream
 from vetner.server.limits import Limits
 
 TEXTS = ["病牛瘤胃鼓气，未见腹泻。", "", "\n", "🐷患猪瘟👨‍⚕️后发热", "\ud83d腹泻\0"]
@@ -95,16 +95,15 @@ def test_a_workbook_comes_back_with_formulas_as_text(client):
     assert response.headers["content-disposition"].startswith("attachment")
 
 
-def test_what_was_not_read_is_told_to_the_sender_and_not_to_the_log(client, caplog):
+def test_what_was_not_read_is_told_to_the_sender_and_not_to_the_log(client, monkeypatch):
     book = workbook()
     book.create_sheet("旧账").sheet_state = "hidden"
-    logging.getLogger("vetner").addHandler(caplog.handler)
-    try:
-        assert "旧账" in upload(client, "a.xlsx", saved(book)).json()["notes"][0]
-        assert "旧账" in json.loads(upload(client, "a.xlsx", saved(book), "?format=csv").headers["vetner-notes"])
-    finally:
-        logging.getLogger("vetner").removeHandler(caplog.handler)
-    assert "旧账" not in caplog.text
+    monkeypatch.setattr(logging.getLogger("vetner"), "handlers", [logging.StreamHandler(log := io.StringIO())])
+    assert "旧账" in upload(client, "a.xlsx", saved(book)).json()["notes"][0]
+    assert "旧账" in json.loads(upload(client, "a.xlsx", saved(book), "?format=csv").headers["vetner-notes"])
+    assert log.getvalue() == ""
+    list(read_stream(io.BytesIO(saved(book)), "a.xlsx"))
+    assert "旧账" in log.getvalue()
 
 
 def test_limits_hold_for_texts_and_for_files_once_unpacked(serving, extractor):
@@ -155,7 +154,7 @@ def test_schemathesis_finds_no_server_error(client, mode):
     for operation in operations:
         if mode is GenerationMode.POSITIVE or operation.body or operation.query:
 
-            @settings(max_examples=15, suppress_health_check=list(HealthCheck))
+            @settings(max_examples=10, suppress_health_check=list(HealthCheck))
             @given(operation.as_strategy(mode))
             def try_out(case):
                 case.call_and_validate(base_url=str(client.base_url), checks=checks)

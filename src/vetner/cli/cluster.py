@@ -9,6 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
+from typing import cast
 
 import msgspec
 from distributed import Client, Future, KilledWorker, WorkerPlugin, get_worker, wait
@@ -39,9 +40,10 @@ class Model(WorkerPlugin):
         self.options = {"relations": relations}
         self._version = vetner.__version__
         self._files = {name: (model_folder(model) / name).read_bytes() for name in (MANIFEST, VOCABULARY, NETWORK)}
-        self._terms = f"terms{terms.suffix}" if terms else None
+        self._terms = ""
         if terms:
-            self._files[f"terms{terms.suffix}"] = terms.read_bytes()
+            self._terms = f"terms{terms.suffix}"
+            self._files[self._terms] = terms.read_bytes()
         self.digest = sha256(msgspec.msgpack.encode([self._version, self.options, self._files])).digest()
         self._extractor: Extractor | None = None
 
@@ -53,7 +55,7 @@ class Model(WorkerPlugin):
                 with TemporaryDirectory() as folder:
                     for name, content in self._files.items():
                         Path(folder, name).write_bytes(content)
-                    terms = self._terms and Path(folder, self._terms)
+                    terms = Path(folder, self._terms) if self._terms else None
                     self._extractor = vetner.load(folder, terms=terms, threads=1, relations=self.options["relations"])
                 get_worker().log_event("vetner", "loaded the model")
             return self._extractor
@@ -61,7 +63,7 @@ class Model(WorkerPlugin):
 
 def extract_shard(plugin: str, documents: bytes) -> bytes:
     """Runs on a worker."""
-    model, stream = get_worker().plugins[plugin], io.BytesIO()
+    model, stream = cast(Model, get_worker().plugins[plugin]), io.BytesIO()
     results.write(extract_here(pickle.loads(documents), model.options, model.extractor()), stream, "jsonl")
     return stream.getvalue()
 
@@ -69,7 +71,7 @@ def extract_shard(plugin: str, documents: bytes) -> bytes:
 def extract_on_cluster(address: str, inputs: Inputs, model: Model, shards: Shards) -> None:
     # A rerun takes the place of the plugin that a killed run has left.
     plugin = f"vetner-{sha256(model.digest + bytes(shards.folder.resolve())).hexdigest()[:16]}"
-    running: dict[Future, tuple[Path, int]] = {}
+    running: dict[Future[bytes], tuple[Path, int]] = {}
     number = kept = 0
 
     def collect(leaving: int) -> None:
@@ -83,7 +85,7 @@ def extract_on_cluster(address: str, inputs: Inputs, model: Model, shards: Shard
     with _connected(address, model, plugin) as client:
         for number, documents in enumerate(in_groups(inputs, model.options, _BATCHES_A_SHARD), 1):
             digest = sha256(model.digest + "\n".join(map(jsonl.write, documents)).encode()).hexdigest()
-            if path := shards.claim(number, digest):
+            if path := shards.missing(number, digest):
                 future = client.submit(extract_shard, plugin, pickle.dumps(documents), pure=False)
                 running[future] = path, sum(len(document.text) for document in documents)
                 collect(leaving=_SHARDS_A_THREAD * sum(client.nthreads().values()) or 1)
@@ -96,7 +98,7 @@ def extract_on_cluster(address: str, inputs: Inputs, model: Model, shards: Shard
     inputs.check()
 
 
-def _result(future: Future) -> bytes:
+def _result(future: Future[bytes]) -> bytes:
     try:
         return future.result()
     except KilledWorker:

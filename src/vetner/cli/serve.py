@@ -34,7 +34,7 @@ def serve(
     with listen(host, port, bool(api_key)) as listener:
         extractor = vetner.load(model, terms=terms, threads=threads)
         extractor("病牛发热。")  # loads what is otherwise left to the first request
-        if opened := graph and Graph(graph, extractor):
+        if opened := Graph(graph, extractor) if graph else None:
             opened.sources()  # a wrong path is refused now
         limits = Limits(max_megabytes * 10**6, max_texts, max_characters, max_queue)
         run(create_app(extractor, opened, key=api_key, limits=limits), listener)

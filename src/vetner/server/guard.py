@@ -137,7 +137,7 @@ def _replay(body: bytes, receive: Receive) -> Receive:
 
 
 async def _refuse(response: Response, receive: Receive, send: Send) -> None:
-    """Answer at once, but let the client finish sending: closing on it would reset the connection and lose the answer."""
+    """Answer at once, but let the client finish sending: closing now would reset it, and lose the answer."""
     await send({"type": "http.response.start", "status": response.status_code, "headers": response.raw_headers})
     await send({"type": "http.response.body", "body": response.body, "more_body": True})
     with suppress(TimeoutError):
