@@ -6,8 +6,10 @@ None of them nests, so they learn the outer spans. Each imports its own library,
 import json
 import random
 import time
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +24,8 @@ Finder = Callable[[Sequence[str]], Iterable[Iterable[Span]]]
 OUTER = Scheme(flat=True)
 WINDOWS = Windowing(pack=200, overlap=0)
 BERT = "google-bert/bert-base-chinese"
+BERT_PRESET = "vetner bert-crf"
+SAMPLE = 25_000  # characters
 
 
 def as_documents(find: Finder, texts: Sequence[str]) -> Iterator[Document]:
@@ -37,6 +41,11 @@ def windows(documents: Iterable[Document]) -> Iterator[tuple[str, list[Span]]]:
             yield document.text[start:end], held
 
 
+def sample(documents: Sequence[Document]) -> list[Document]:
+    shuffled = random.Random(0).sample(documents, len(documents))
+    return shuffled[: bisect(list(accumulate(len(document.text) for document in shuffled)), SAMPLE)]
+
+
 def bio(length: int, spans: Iterable[Span]) -> list[str]:
     tags = ["O"] * length
     for start, end, label in spans:
@@ -45,7 +54,7 @@ def bio(length: int, spans: Iterable[Span]) -> list[str]:
 
 
 class Spacy:
-    """spaCy's `ner` in its efficiency config, over characters, with the best of 12 epochs."""
+    """spaCy's `ner` in its efficiency config, over characters, with the best of 8 epochs."""
 
     def train(self, documents: Sequence[Document], dev: Sequence[Document], folder: Path) -> None:
         import spacy
@@ -59,7 +68,7 @@ class Spacy:
         examples = [Example.from_dict(nlp.make_doc(text), {"entities": spans}) for text, spans in windows(documents)]
         optimizer = nlp.initialize(lambda: examples)
         history: list[tuple[float, float]] = []
-        for _ in range(12):
+        for _ in range(8):
             random.shuffle(examples)
             for batch in spacy.util.minibatch(examples, 8):
                 nlp.update(batch, sgd=optimizer, drop=0.1)
@@ -148,28 +157,31 @@ class Dictionary:
 
 
 class Bert:
-    """bert-base-chinese with a softmax over tags, after 3 epochs, through the transformers pipeline."""
+    """bert-base-chinese with a softmax over tags, after 3 epochs, through the transformers pipeline.
+
+    The whole corpus would take a CPU eight hours, so it learns from a sample.
+    """
 
     def train(self, documents: Sequence[Document], dev: Sequence[Document], folder: Path) -> None:
         import torch
         import transformers
 
         transformers.set_seed(0)
-        examples = [(text, bio(len(text), spans)) for text, spans in windows(documents)]
+        examples = [(text, bio(len(text), spans)) for text, spans in windows(sample(documents))]
         names = sorted({tag for _, tags in examples for tag in tags})
         tokenizer = transformers.AutoTokenizer.from_pretrained(BERT, do_lower_case=True)
         model = transformers.AutoModelForTokenClassification.from_pretrained(BERT, id2label=dict(enumerate(names)))
-        model.to("cuda" if torch.cuda.is_available() else "cpu").train()
+        model.train()
         order = [example for _ in range(3) for example in random.sample(examples, len(examples))]
-        steps = range(0, len(order), 16)
+        steps = range(0, len(order), 4)
         optimizer = torch.optim.AdamW(model.parameters(), 5e-5, fused=True)
         schedule = transformers.get_linear_schedule_with_warmup(optimizer, len(steps) // 10, len(steps))
         for first in steps:
-            texts, tags = zip(*order[first : first + 16], strict=True)
+            texts, tags = zip(*order[first : first + 4], strict=True)
             batch = tokenizer(list(texts), padding=True, return_offsets_mapping=True, return_tensors="pt")
             rows = zip(tags, batch.pop("offset_mapping").tolist(), strict=True)
             batch["labels"] = torch.tensor([[names.index(t[a]) if b else -100 for a, b in row] for t, row in rows])
-            model(**batch.to(model.device)).loss.backward()
+            model(**batch).loss.backward()
             optimizer.step()
             schedule.step()
             optimizer.zero_grad()
@@ -193,6 +205,17 @@ class Bert:
         return lambda texts: map(find, texts)
 
 
+class BertPreset:
+    """vetner's `bert-crf`, exported, after 3 epochs on the sample."""
+
+    def train(self, documents: Sequence[Document], dev: Sequence[Document], folder: Path) -> None:
+        from vetner.training.config import load_config
+        from vetner.training.run import train
+
+        values = {"training.epochs": 3, "training.batch_size": 4, "training.bert_learning_rate": 5e-5}
+        train(sample(documents), folder / "model", load_config("bert-crf", values=values), dev=dev[:20])
+
+
 PEERS = {"spaCy": Spacy(), "CRFsuite": Crfsuite(), "Dictionary": Dictionary(), "BERT-base": Bert()}
 
 
@@ -201,6 +224,6 @@ def trained(name: str, documents: Sequence[Document], dev: Sequence[Document], r
     folder, scratch = runs / name, runs / f"{name}.partial"
     if not folder.exists():
         scratch.mkdir(parents=True, exist_ok=True)
-        PEERS[name].train(documents, dev, scratch)
+        (PEERS | {BERT_PRESET: BertPreset()})[name].train(documents, dev, scratch)
         scratch.rename(folder)
     return folder

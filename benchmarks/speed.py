@@ -14,7 +14,7 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 from measure import python, seconds
-from peers import OUTER, PEERS, trained
+from peers import BERT_PRESET, OUTER, PEERS, trained
 
 import vetner
 from vetner.evaluation import score
@@ -54,8 +54,7 @@ def against_peers(figures: Figures) -> Iterator[str]:
     yield f"`pipe` against spaCy | {ours['speed'] / spacy['speed']:.1f}×"
     yield f"`pipe` against BERT-base | {ours['speed'] / bert['speed']:.0f}×"
     yield f"One sentence against spaCy | {spacy['latency'] / ours['latency']:.1f}×"
-    if exported := figures.get("vetner, BERT preset"):
-        yield f"An exported BERT preset against the pipeline | {exported['speed'] / bert['speed']:.1f}×"
+    yield f"An exported BERT preset against the pipeline | {figures[BERT_PRESET]['speed'] / bert['speed']:.1f}×"
 
 
 def shuffled(texts: Sequence[str], size: int) -> list[str]:
@@ -117,9 +116,10 @@ def plot(figures: Figures, path: Path) -> None:
     for name, f in figures.items():
         point = (f["speed"], 100 * f["outer"])
         axes.scatter(*point, s=50, color="tab:red" if name.startswith("vetner") else "tab:gray")
-        axes.annotate(name, point, (0, 7), textcoords="offset points", ha="center")
+        axes.annotate(name + "*" * ("bert" in name.lower()), point, (0, 7), textcoords="offset points", ha="center")
     axes.set(xscale="log", xlabel="Characters a second, on one core", ylabel="F1 on real articles, outer spans")
     axes.margins(0.14)
+    axes.set_title("* Trained on 2% of the corpus, as a CPU allows", loc="right", fontsize=8)
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(path, dpi=110, metadata={"Software": None})
 
@@ -128,13 +128,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of livestock-prose and livestock-news")
     parser.add_argument("--runs", type=Path, default=Path("runs/peers"), help="where trained peers are kept")
-    parser.add_argument("--bert", type=Path, help="a model folder of a BERT preset, to time as well")
     parser.add_argument("--plot", type=Path, default=HERE.parent / "docs" / "speed.png")
     options = parser.parse_args()
 
     train, dev = read_labelled(CORPUS / "train"), read_labelled(CORPUS / "dev")
     peers = {name: trained(name, train, dev, options.runs) for name in PEERS}
-    ours = {"vetner": "bundled"} | ({"vetner, BERT preset": options.bert} if options.bert else {})
+    ours = {"vetner": "bundled", BERT_PRESET: trained(BERT_PRESET, train, dev, options.runs) / "model"}
     figures: Figures = {}
     heading = "Recogniser | F1 | F1, outer spans | Characters/s | One sentence, ms | Peak MB"
     table(heading, compared(ours | peers, options.data, figures))
