@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from vetner.runtime import tags
 from vetner.runtime.lattice import Scores, step_factors, sum_paths
 
-# A span is found if it is more likely than not. Where the doubt is about an entity's edges or label and not about
-# whether there is one, no reading of it may be that likely. So a span is found too if its characters are on average at
-# least `COVERED` likely to lie in some entity, and it is not far-fetched itself.
-LIKELY, COVERED, FAR_FETCHED = 0.5, 0.9, 0.2
+# A span is found if it is `LIKELY`: F1 is highest when that is about half of F1. Where the doubt is about an entity's
+# edges or label and not about whether there is one, no reading of it may be that likely. So a span is found too if its
+# characters are on average at least `COVERED` likely to lie in some entity, and it is not far-fetched itself.
+LIKELY, COVERED, FAR_FETCHED = 0.4, 0.9, 0.2
 
 
 class Span(NamedTuple):
