@@ -9,14 +9,13 @@ from vetner.document import Document, Entity, Relation
 from vetner.errors import VetnerError
 from vetner.extraction.relations.clauses import Clause, clauses
 from vetner.extraction.relations.diseases import Disease
-from vetner.extraction.relations.mentions import Mention, mentions
+from vetner.extraction.relations.mentions import Mention, is_doubtful, mentions
+from vetner.extraction.relations.titles import TITLE_LENGTH, with_titled_disease
 from vetner.extraction.relations.topics import topics
 from vetner.labels import LIVESTOCK_LABELS, RELATIONS, standard_label
 from vetner.text.fold import fold
 
 _BY_CODE = {label.code: RELATIONS[label.name] for label in LIVESTOCK_LABELS if label.name in RELATIONS}
-_LEAST_SCORE = 0.5
-_TITLE_LENGTH = 24
 
 _DRUGS = "M(?:[、和及或与+]M){0,9}"
 _ASIDE = re.compile(
@@ -47,8 +46,13 @@ def check_labels(labels: Collection[str]) -> None:
 
 
 def with_relations(document: Document) -> Document:
-    """The document with the relations among its entities: one for each mention of a tail, in order."""
+    """The document with the relations among its entities: one for each mention of a tail, in order.
+
+    A condition that the title sets out to treat becomes a disease, if the model had it as a sign or missed it.
+    """
     parts = list(clauses(document))
+    if parts and (titled := with_titled_disease(document, parts[0])) is not document:
+        document, parts = titled, list(clauses(titled))
     named = mentions(parts)
     if not any(named):
         return replace(document, relations=())
@@ -73,7 +77,9 @@ def _facts(
     # A title such as 春季耕牛常见病 or 吡喹酮片 speaks for each disease under it.
     if title and not named[0]:
         for name, tail in _tails(parts[0]):
-            if name == "affects" or (name == "treated_with" and parts[0].outline.startswith("M")):
+            if (name == "affects" and parts[0].outline.count("A") == 1) or (
+                name == "treated_with" and parts[0].outline.startswith("M")
+            ):
                 yield from ((disease, name, tail) for disease in discussed)
 
     # 链球菌病 names its own cause.
@@ -82,13 +88,13 @@ def _facts(
     for entity in document.entities:
         if outer is None or entity.start >= outer.end:
             outer = entity
-        elif standard_label(entity.label) == "pathogen" and diseases.get(outer) in discussed and not entity.negated:
+        elif standard_label(entity.label) == "pathogen" and outer in diseases and not entity.negated:
             yield diseases[outer], "caused_by", entity
 
 
 def _title(first: Clause) -> str:
     """The first clause's folded text, if it is short enough to be a title."""
-    if len(first.outline) > _TITLE_LENGTH or not first.stands_alone:
+    if len(first.outline) > TITLE_LENGTH or not first.stands_alone:
         return ""
     return "".join(fold(first.entities[i].text) if i in first.entities else c for i, c in enumerate(first.outline))
 
@@ -97,7 +103,7 @@ def _tails(clause: Clause) -> Iterator[tuple[str, Entity]]:
     aside = {place for match in _ASIDE.finditer(clause.outline) for place in range(*match.span())}
     for place, entity in clause.entities.items():
         name = _BY_CODE.get(clause.outline[place])
-        if name and place not in aside and (entity.score is None or entity.score >= _LEAST_SCORE):
+        if name and place not in aside and not is_doubtful(entity):
             yield name, entity
 
 

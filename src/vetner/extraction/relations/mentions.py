@@ -31,6 +31,8 @@ class Mention(NamedTuple):
     role: Role
 
 
+LEAST_SCORE = 0.5
+
 _CALLED = "(?:[又也亦俗简统旧曾别学]|故亦|习惯上|[\u4e00-\u9fff]{2,3})?(?:称之?[为作做]?|名|叫[做作]?)"
 _ALIAS = re.compile(f'[”"]?(?:[,:]?(?:所以|故|过去被?|英文)?(?:{_CALLED}|即是?|缩写[是为]?|就是)A?的?|\\()[“"]?')
 _ALIAS_OF_TOPIC = re.compile(f'(?:^|,|[本该此个]病|所以){_CALLED}A?的?[“"]?$')
@@ -62,7 +64,7 @@ _DEFINED_AFTER = re.compile(
 _TITLE_LENGTH = 22
 _STATEMENT = re.compile("(?:是?由|是一|表现|可?[选采]?用|的症状是|[^,]*,).*[SPM]")
 _BARE_HEADING = re.compile('[”"】]?[^,SMTPX则]{0,8}')
-_CARE_HEADING = re.compile("(?=.{,11}$)[^,SMT]*(?:防治|治疗|诊治|防控)[^,SMT]*")
+_CARE_HEADING = re.compile("(?=.{,11}$)(?:治|[^,:SMT]*(?:防治|治疗|诊治|防控))[^,:SMT]*")
 
 
 def mentions(clauses: list[Clause]) -> list[list[Mention]]:
@@ -77,6 +79,8 @@ def mentions(clauses: list[Clause]) -> list[list[Mention]]:
             if start == 0 and len(listed[0]) > 1:
                 role = max(role, Role.DEFINED)
             if role < Role.HEADING and len(listed) == 1 and clause.entities[start].text == "中毒":  # by what?
+                role = Role.RIVAL
+            if index and all(is_doubtful(clause.entities[places[0]]) for places in listed):
                 role = Role.RIVAL
             same_as = None
             if _ALIAS_OF_TOPIC.search(clause.outline[max(0, start - 16) : start]) and latest:
@@ -94,6 +98,10 @@ def mentions(clauses: list[Clause]) -> list[list[Mention]]:
         elif any(mention.role == Role.HEADING and mention.disease is not title for mention in found[index]):
             title = None
     return found
+
+
+def is_doubtful(entity: Entity) -> bool:
+    return entity.score is not None and entity.score < LEAST_SCORE
 
 
 def stated_aliases(document: Document) -> Iterator[tuple[Entity, Entity]]:

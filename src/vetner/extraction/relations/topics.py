@@ -6,7 +6,7 @@ named in passing holds for its own sentence, and for those that carry on from it
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from vetner.extraction.relations.clauses import Clause
@@ -30,20 +30,37 @@ _ONE_OF_TWO = re.compile("([前后])者")
 _COMPLAINT = re.compile("A[SP]$")
 _HARMS = re.compile("【?(?:不良反应|副作用|禁忌|注意】|注意事项】)")
 _CARRIES_ON = re.compile(
-    f"{_PARTS}|[本该此]病|[病患][A羔犊雏]|表现|^(?:[也还亦]?可|另|[取用应]|初期|[轻重][者的症]|严重)"
+    f"{_PARTS}|[本该此]病|[病患][A羔犊雏]|表现|用法|内服|混饮|一次量|^(?:[也还亦]?可|另|[取用应]|初期|[轻重][者的症]|严重)"
 )
+_SIGN_BEFORE_RISK = re.compile("[^防D]*S")  # S，可继发D: the sign is not that disease's own
+_INDICATION = re.compile("[^D]*(?:[主可能防]治|治疗|用于|[给让]患)[^,D]{0,8}D[^M]*$")
 _CLINICAL = re.compile("[本该此]病|[病患]A|剖检|临床症状")
 # A longer list is a catalogue, and what follows it is not said of each member.
 _MOST_DISEASES = 8
+_RECIPE_CLAUSES = 4
 _ARTICLE_CLAUSES = 8  # with fewer it is a record, whose diagnosis may stand anywhere
 
 
-def topics(clauses: list[Clause], mentions: list[list[Mention]], title: str) -> Iterator[Topic]:
+def topics(clauses: list[Clause], mentions: list[list[Mention]], title: str) -> list[Topic]:
     whole = _of_whole_document(clauses, mentions, title)
     reader = _Reader(whole, section=whole, pair=whole)
-    for clause, named in zip(clauses, mentions, strict=True):
+    found: list[Topic] = []
+    recipe: list[int] = []  # the clauses with medicines since a disease was last named
+    names_last = False  # the text gives a remedy first, and then what it is for
+    for index, (clause, named) in enumerate(zip(clauses, mentions, strict=True)):
         topic = reader.read(clause, named)
-        yield topic if len(topic) <= _MOST_DISEASES else []
+        found.append(topic if len(topic) <= _MOST_DISEASES else [])
+        if clause.numbering:
+            recipe = []
+        if named:
+            is_indication = bool(recipe and not reader.section and _INDICATION.match(clause.outline))
+            if names_last := is_indication and (names_last or not found[recipe[-1]]):
+                for earlier in recipe[-_RECIPE_CLAUSES:]:
+                    found[earlier] = found[index]
+            recipe = []
+        elif "M" in clause.outline:
+            recipe.append(index)
+    return found
 
 
 @dataclass
@@ -84,8 +101,8 @@ class _Reader:
             if shared := [disease for disease in diseases if disease in self.whole or disease in self.section]:
                 self.passing, self.reach = shared, 0
         elif role > Role.RISK:
-            self.passing, self.reach = diseases, 2 if role == Role.DIAGNOSED else 0
-        elif not self.passing and "S" not in clause.outline.partition("D")[0]:  # signs before a risk are not its own
+            self.passing, self.reach = diseases, 2 if role >= Role.SUSPECTED else 0
+        elif not _SIGN_BEFORE_RISK.match(clause.outline):
             return diseases
         return self.passing or self.section
 
@@ -127,7 +144,7 @@ class _Reader:
         if role == Role.SUBJECT and self.whole:
             return all(disease in self.whole for disease in diseases)
         if role == Role.SUBJECT:
-            return bool(self.section) and self.numbering is None
+            return bool(self.section) and self.numbering is None and not self.comparing
         return role >= Role.DEFINED and not self.comparing
 
 
