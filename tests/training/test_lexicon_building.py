@@ -19,7 +19,8 @@ EXAMPLES = make_examples(documents(*TRAINING), Windowing())
 
 def test_a_lexicon_is_mined_merged_and_used_in_training(cli, tmp_path):
     (tmp_path / "glossary.txt").write_text("菱形疹块\tsymptom\n噻苯达唑\n", "gbk")
-    command = ["lexicon", ROOT / "examples", "--glossary", tmp_path / "glossary.txt", "--output", tmp_path / "out"]
+    article = ROOT / "examples" / "swine-erysipelas.txt"
+    command = ["lexicon", article, "--glossary", tmp_path / "glossary.txt", "--output", tmp_path / "out"]
     cli(*command, "--word-size", 12, "--char-size", 6)
     terms = read_terms(tmp_path / "out" / "terms.tsv")
     assert terms[:2] == [Term("菱形疹块", "symptom", 1), Term("噻苯达唑")]
