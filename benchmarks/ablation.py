@@ -41,7 +41,7 @@ RUNS = {
     ),
     "pinyin": Run(BASELINE | {"pinyin.enabled": True}),
     "attention": Run(BASELINE | {"attention.enabled": True, "attention.size": 128, "attention.heads": 4}),
-    "word2vec-characters": Run(BASELINE | {"chars.vectors": ""}),
+    "learnt-characters": Run(BASELINE | {"chars.vectors": ""}),
     "no-shipped-names": Run(BASELINE | {"lexicon.shipped": False}),
     "no-lexicon": Run(BASELINE | {"softlexicon.enabled": False}),
     "quarter": Run(BASELINE, SAMPLE // 4),
