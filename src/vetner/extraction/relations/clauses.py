@@ -32,7 +32,6 @@ class Clause:
     """
 
     outline: str
-    start: int  # in the document's outline
     entities: dict[int, Entity]  # by their place in the outline
     numbering: str  # the style of the number before it, such as `一、` or `(1)`, or empty
     is_first_item: bool  # that number is one
@@ -67,7 +66,5 @@ def clauses(document: Document) -> Iterator[Clause]:
                 place, entity = placed.pop()
                 entities[place - start] = entity
             closes = end == stop and match["end"][:1] != ";"
-            yield Clause(
-                outline[start:end].rstrip(), start, entities, numbering, number == numbering, opens, opens and closes
-            )
+            yield Clause(outline[start:end].rstrip(), entities, numbering, number == numbering, opens, opens and closes)
             start, opens, numbering = end, closes, ""

@@ -10,12 +10,12 @@ from vetner.errors import VetnerError
 from vetner.extraction.relations.clauses import Clause, clauses
 from vetner.extraction.relations.diseases import Disease
 from vetner.extraction.relations.mentions import Mention, is_doubtful, mentions
-from vetner.extraction.relations.titles import TITLE_LENGTH, with_titled_disease
 from vetner.extraction.relations.topics import topics
 from vetner.labels import LIVESTOCK_LABELS, RELATIONS, standard_label
 from vetner.text.fold import fold
 
 _BY_CODE = {label.code: RELATIONS[label.name] for label in LIVESTOCK_LABELS if label.name in RELATIONS}
+_TITLE_LENGTH = 24
 
 _DRUGS = "M(?:[、和及或与+]M){0,9}"
 _ASIDE = re.compile(
@@ -46,13 +46,8 @@ def check_labels(labels: Collection[str]) -> None:
 
 
 def with_relations(document: Document) -> Document:
-    """The document with the relations among its entities: one for each mention of a tail, in order.
-
-    A condition that the title sets out to treat becomes a disease, if the model had it as a sign or missed it.
-    """
+    """The document with the relations among its entities: one for each mention of a tail, in order."""
     parts = list(clauses(document))
-    if parts and (titled := with_titled_disease(document, parts[0])) is not document:
-        document, parts = titled, list(clauses(titled))
     named = mentions(parts)
     if not any(named):
         return replace(document, relations=())
@@ -94,7 +89,7 @@ def _facts(
 
 def _title(first: Clause) -> str:
     """The first clause's folded text, if it is short enough to be a title."""
-    if len(first.outline) > TITLE_LENGTH or not first.stands_alone:
+    if len(first.outline) > _TITLE_LENGTH or not first.stands_alone:
         return ""
     return "".join(fold(first.entities[i].text) if i in first.entities else c for i, c in enumerate(first.outline))
 

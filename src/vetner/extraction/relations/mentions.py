@@ -31,7 +31,7 @@ class Mention(NamedTuple):
     role: Role
 
 
-LEAST_SCORE = 0.5
+_LEAST_SCORE = 0.5
 
 _CALLED = "(?:[又也亦俗简统旧曾别学]|故亦|习惯上|[\u4e00-\u9fff]{2,3})?(?:称之?[为作做]?|名|叫[做作]?)"
 _ALIAS = re.compile(f'[”"]?(?:[,:]?(?:所以|故|过去被?|英文)?(?:{_CALLED}|即是?|缩写[是为]?|就是)A?的?|\\()[“"]?')
@@ -101,7 +101,7 @@ def mentions(clauses: list[Clause]) -> list[list[Mention]]:
 
 
 def is_doubtful(entity: Entity) -> bool:
-    return entity.score is not None and entity.score < LEAST_SCORE
+    return entity.score is not None and entity.score < _LEAST_SCORE
 
 
 def stated_aliases(document: Document) -> Iterator[tuple[Entity, Entity]]:
