@@ -2,13 +2,17 @@
 
 import json
 import os
+import random
+import re
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import islice
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +23,7 @@ import vetner
 from vetner.evaluation import score
 from vetner.formats import read_labelled
 
-_LONGEST = 10  # seconds that one recogniser reads for
+_LEAST_SECONDS = 2.5
 
 
 class Run(NamedTuple):
@@ -54,24 +58,37 @@ def python(*arguments: object, cores: int = 1) -> Run:
     return Run(time.perf_counter() - started, peak / 1e6, output.decode("utf-8"))
 
 
-def main(name: str, folder: str, data: str) -> None:
+def news(data: Path) -> list[str]:
+    return [document.text for document in read_labelled(data / "livestock-news" / "train.jsonl")]
+
+
+def shuffled(texts: Sequence[str]) -> Iterator[str]:
+    """Endless distinct documents, made of the clauses of `texts` in random order."""
+    clauses, rng = re.findall("[^，。]+[，。]", "".join(texts)), random.Random(0)
+    while True:
+        yield "".join(rng.choices(clauses, k=40))
+
+
+def main(name: str, folder: str, data: str, task: str) -> None:
     read: Callable[[Sequence[str]], object]
     if name in PEERS:
         read = partial(as_documents, PEERS[name].load(Path(folder)))
     else:
         read = vetner.load(folder, threads=1).pipe
-    gold = read_labelled(Path(data, "livestock-prose", "dev.jsonl"))
-    texts = [document.text for document in read_labelled(Path(data, "livestock-news", "train.jsonl"))]
-    started = time.perf_counter()
-    found = list(read([document.text for document in gold]))
-    share = min(1, _LONGEST / (time.perf_counter() - started) * len(gold) / len(texts))
-    timed, sentences = texts[: round(share * len(texts))], [text[20:60] for text in texts if len(text) >= 60]
-    figures = {
-        "speed": sum(map(len, timed)) / seconds(lambda: list(read(timed))),
-        "latency": statistics.median(seconds(lambda text: list(read([text])), text) for text in sentences),
-        "f1": score(gold, found).overall.f1,
-        "outer": score(gold, found, OUTER).overall.f1,
-    }
+    articles = news(Path(data))
+    if task == "score":
+        gold = read_labelled(Path(data, "livestock-prose", "dev.jsonl"))
+        found = list(read([document.text for document in gold]))
+        figures = {"f1": score(gold, found).overall.f1, "outer": score(gold, found, OUTER).overall.f1}
+    else:
+        texts, count, spent = shuffled(articles), 1, 0.0
+        while spent < _LEAST_SECONDS:  # the shorter tries warm it up
+            timed = list(islice(texts, count))
+            spent = seconds(lambda part: sum(1 for _ in read(part)), timed)
+            count = ceil(count * min(8, 1.3 * _LEAST_SECONDS / spent))
+        sentences = [text[20:60] for text in articles if len(text) >= 60][: max(25, len(timed))]
+        latency = statistics.median(seconds(lambda text: list(read([text])), text) for text in sentences)
+        figures = {"speed": sum(map(len, timed)) / spent, "latency": latency}
     print(json.dumps(figures))
 
 

@@ -4,16 +4,15 @@ import argparse
 import cProfile
 import json
 import pstats
-import random
-import re
 import statistics
 import tempfile
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 import matplotlib.pyplot as plt
-from measure import python, seconds
+from measure import news, python, seconds, shuffled
 from peers import BERT_PRESET, OUTER, PEERS, trained
 
 import vetner
@@ -23,6 +22,7 @@ from vetner.formats import read_labelled
 HERE = Path(__file__).parent
 CORPUS = HERE.parent / "corpus"
 EXTRACT = ("-m", "vetner", "extract")
+ROUNDS = 3
 STAGES = {
     "Folding": "fold.py:fold",
     "Characters and lexicon matches": "featurizer.py:__call__",
@@ -42,11 +42,15 @@ def table(heading: str, rows: Iterator[str]) -> None:
 
 
 def compared(folders: dict[str, object], data: Path, figures: Figures) -> Iterator[str]:
+    """The recognisers take turns, and each one's best round counts, since a busy machine only ever slows it."""
+    measure = partial(python, HERE / "measure.py")
+    rounds = [{name: measure(name, folder, data, "time") for name, folder in folders.items()} for _ in range(ROUNDS)]
     for name, folder in folders.items():
-        run = python(HERE / "measure.py", name, folder, data)
-        f = figures[name] = json.loads(run.output)
-        accuracy = f"{100 * f['f1']:.1f} | {100 * f['outer']:.1f}"
-        yield f"{name} | {accuracy} | {f['speed']:,.0f} | {1000 * f['latency']:.2f} | {run.megabytes:,.0f}"
+        times = [json.loads(runs[name].output) for runs in rounds]
+        f = figures[name] = json.loads(measure(name, folder, data, "score", cores=2).output)
+        f |= {"speed": max(t["speed"] for t in times), "latency": min(t["latency"] for t in times)}
+        accuracy, memory = f"{100 * f['f1']:.1f} | {100 * f['outer']:.1f}", max(r[name].megabytes for r in rounds)
+        yield f"{name} | {accuracy} | {f['speed']:,.0f} | {1000 * f['latency']:.2f} | {memory:,.0f}"
 
 
 def against_peers(figures: Figures) -> Iterator[str]:
@@ -57,18 +61,11 @@ def against_peers(figures: Figures) -> Iterator[str]:
     yield f"An exported BERT preset against the pipeline | {figures[BERT_PRESET]['speed'] / bert['speed']:.1f}×"
 
 
-def shuffled(texts: Sequence[str], size: int) -> list[str]:
-    """Distinct documents, of `size` characters in all, made of the clauses of `texts` in random order."""
-    clauses, rng = re.findall("[^，。]+[，。]", "".join(texts)), random.Random(0)
-    documents = []
-    while size > 0:
-        documents.append("".join(rng.choices(clauses, k=30)))
-        size -= len(documents[-1])
-    return documents
-
-
 def command_line(texts: Sequence[str], scratch: Path) -> Iterator[str]:
-    many = shuffled(texts, 6_800_000)  # 20 MB
+    documents, many, size = shuffled(texts), [], 0
+    while size < 20e6:
+        many.append(next(documents))
+        size += len(many[-1].encode())
     few, file = many[: len(many) // 10], scratch / "texts.jsonl"
     pipe = vetner.load(threads=1).pipe
     small, large = (seconds(lambda part: sum(1 for _ in pipe(part)), part) for part in (few, many))
@@ -138,7 +135,7 @@ def main() -> None:
     heading = "Recogniser | F1 | F1, outer spans | Characters/s | One sentence, ms | Peak MB"
     table(heading, compared(ours | peers, options.data, figures))
     plot(figures, options.plot)
-    texts = [document.text for document in read_labelled(options.data / "livestock-news" / "train.jsonl")]
+    texts = news(options.data)
     table("Stage | Share of time", stages(texts))
     with tempfile.TemporaryDirectory() as scratch:
         parts = (against_peers(figures), command_line(texts, Path(scratch)), training(peers["spaCy"], Path(scratch)))

@@ -10,8 +10,8 @@ from vetner.runtime import tags
 Scores = NDArray[np.floating]
 
 # Paths are summed as plain products, so that a step is one matrix product. These two keep them in a double's range.
-_LEAST_SCORE = -60  # beside the position's best tag
-_RESCALE_EVERY = 4
+_LEAST_SCORE = -30  # beside the position's best tag
+_RESCALE_EVERY = 8
 
 
 class Lattice(NamedTuple):
