@@ -8,7 +8,7 @@ import statistics
 import tempfile
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -55,29 +55,40 @@ def compared(folders: dict[str, object], data: Path, figures: Figures) -> Iterat
 
 def against_peers(figures: Figures) -> Iterator[str]:
     ours, spacy, bert = (figures[name] for name in ("vetner", "spaCy", "BERT-base"))
-    yield f"`pipe` against spaCy | {ours['speed'] / spacy['speed']:.1f}×"
+    yield f"`pipe` against spaCy | {ours['speed'] / spacy['speed']:.2f}×"
     yield f"`pipe` against BERT-base | {ours['speed'] / bert['speed']:.0f}×"
     yield f"One sentence against spaCy | {spacy['latency'] / ours['latency']:.1f}×"
-    yield f"An exported BERT preset against the pipeline | {figures[BERT_PRESET]['speed'] / bert['speed']:.1f}×"
+    yield f"An exported BERT preset against the pipeline | {figures[BERT_PRESET]['speed'] / bert['speed']:.2f}×"
 
 
-def command_line(texts: Sequence[str], scratch: Path) -> Iterator[str]:
+def twenty_megabytes(texts: Sequence[str]) -> list[str]:
     documents, many, size = shuffled(texts), [], 0
     while size < 20e6:
         many.append(next(documents))
         size += len(many[-1].encode())
-    few, file = many[: len(many) // 10], scratch / "texts.jsonl"
-    pipe = vetner.load(threads=1).pipe
+    return many
+
+
+def growth(many: Sequence[str]) -> Iterator[str]:
+    few, pipe = many[: len(many) // 10], vetner.load(threads=1).pipe
     small, large = (seconds(lambda part: sum(1 for _ in pipe(part)), part) for part in (few, many))
     yield f"Ten times the documents, through `pipe` | {large / small:.1f}× the time"
     short, long = (seconds(lambda part: list(pipe(["".join(part)])), part) for part in (few, many))
     yield f"Ten times the text, as one document | {long / short:.1f}× the time"
 
+
+def large_file(many: Sequence[str], scratch: Path) -> Iterator[str]:
+    file, pipe = scratch / "texts.jsonl", vetner.load(threads=1).pipe
     file.write_text("".join(json.dumps({"text": text}, ensure_ascii=False) + "\n" for text in many), "utf-8")
-    one, two = (python(*EXTRACT, file, "--output", scratch / "found.jsonl", cores=cores) for cores in (1, 2))
-    yield f"`vetner extract` on 20 MB, against `pipe` | {large / one.seconds:.0%}"
+    extract = partial(python, *EXTRACT, file, "--output", scratch / "found.jsonl")
+    rounds = [(seconds(lambda: sum(1 for _ in pipe(many))), extract(cores=1), extract(cores=2)) for _ in range(2)]
+    library, one, two = map(min, zip(*rounds, strict=True))
+    yield f"`vetner extract` on 20 MB, against `pipe` | {library / one.seconds:.0%}"
     yield f"The same on two cores, against one | {one.seconds / two.seconds:.2f}×"
     yield f"Its peak memory on one core, and on two | {one.megabytes:.0f} MB, {two.megabytes:.0f} MB"
+
+
+def start_up() -> Iterator[str]:
     ours, floor = (
         statistics.median(python(*arguments, cores=2).seconds for _ in range(15))
         for arguments in ((*EXTRACT, "--text", "病牛瘤胃鼓气，未见腹泻。"), ("-c", "import onnxruntime"))
@@ -137,9 +148,10 @@ def main() -> None:
     plot(figures, options.plot)
     texts = news(options.data)
     table("Stage | Share of time", stages(texts))
-    with tempfile.TemporaryDirectory() as scratch:
-        parts = (against_peers(figures), command_line(texts, Path(scratch)), training(peers["spaCy"], Path(scratch)))
-        table("What | Measured", (row for part in parts for row in part))
+    many = twenty_megabytes(texts)
+    with tempfile.TemporaryDirectory() as folder:
+        parts = (against_peers(figures), training(peers["spaCy"], Path(folder)), growth(many), start_up())
+        table("What | Measured", chain(*parts, large_file(many, Path(folder))))
 
 
 if __name__ == "__main__":
