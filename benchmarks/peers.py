@@ -159,7 +159,7 @@ class Dictionary:
 class Bert:
     """bert-base-chinese with a softmax over tags, after 3 epochs, through the transformers pipeline.
 
-    The whole corpus would take a CPU eight hours, so it learns from a sample.
+    The whole corpus is too much for a CPU, so it learns from a sample.
     """
 
     def train(self, documents: Sequence[Document], dev: Sequence[Document], folder: Path) -> None:
