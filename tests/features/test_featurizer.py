@@ -66,6 +66,6 @@ def test_pinyin_agrees_with_pypinyin_on_running_text():
 
 @given(st.lists(st.integers(1, 300), max_size=200))
 def test_batches_hold_each_window_once_with_the_longest_first(lengths):
-    order = [index for batch in batches_by_length(lengths) for index in batch]
+    order = [index for batch in batches_by_length(lengths, 4096, 96) for index in batch]
     assert sorted(order) == list(range(len(lengths)))
     assert [lengths[index] for index in order] == sorted(lengths, reverse=True)

@@ -15,10 +15,12 @@ from vetner.nn.words import LexiconAdapter, SoftLexicon, WordEmbedding
 def test_word_sets_are_weighted_over_all_four_together():
     layer = SoftLexicon(1)
     layer.placeholder.data.fill_(7)
-    vectors = torch.tensor([[[[1.0], [2.0], [3.0], [9.0]]]])
-    frequencies, roles = torch.tensor([[[1.0, 3, 4, 0]]]), torch.tensor([[[MIDDLE, MIDDLE, END, BEGIN]]])
+    vectors, frequencies = torch.tensor([[5.0], [1.0], [2.0], [3.0], [9.0]]), torch.tensor([0.0, 1, 3, 4, 0])
+    words, roles = torch.tensor([[[0] * 5, [1, 2, 3, 4, 0]]]), torch.tensor([[[MIDDLE, MIDDLE, END, BEGIN, BEGIN]] * 2])
+    bare, covered = layer(lambda ids: (vectors[ids], frequencies[ids]), words, roles)[0].tolist()
+    assert bare == [7] * 4
     # Z = 1 + 3 + 4, and 1 for each of the two empty sets.
-    assert layer(vectors, frequencies, roles).flatten().tolist() == pytest.approx([0.4 * x for x in (7, 1 + 6, 12, 7)])
+    assert covered == pytest.approx([0.4 * x for x in (7, 1 + 6, 12, 7)])
 
 
 def test_a_term_that_training_never_saw_has_a_weight_and_its_labels_vector():

@@ -5,8 +5,9 @@ as in `未见S和S`. Folded text has no capitals, so a capital is always an enti
 非洲猪瘟) is out of sight. A rule applies to the entities in its group `hit`.
 """
 
-import re
 from collections.abc import Sequence
+
+import regex  # three times as fast on these rules as `re`, which tries every alternative at every position
 
 from vetner.labels import LIVESTOCK_LABELS
 from vetner.runtime.decoder import Span
@@ -99,7 +100,7 @@ _HYPOTHETICAL = (
     f"{_any('能不能 要不要 用不用 可不可以 该不该 敢不敢 能否')}{_USE}?点?{_REMEDIES}",
     _REMEDIES + _any("[管有]用[吗不么] 行[吗不] 可以[吗不] 中不中 管不管用 吗 能[用打喂][吗不]"),
 )
-_RULES = [[re.compile(rule, re.MULTILINE) for rule in rules] for rules in (_NEGATED, _HYPOTHETICAL)]
+_RULES = [[regex.compile(rule, regex.MULTILINE) for rule in rules] for rules in (_NEGATED, _HYPOTHETICAL)]
 
 
 def assertions(folded: str, spans: Sequence[Span]) -> tuple[set[int], set[int]]:

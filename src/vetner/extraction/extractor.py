@@ -1,12 +1,11 @@
 """The object that `vetner.load` returns."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
 from vetner.document import Document, Entity
 from vetner.extraction.assertions import assertions
-from vetner.extraction.relations import check_labels, with_relations
 from vetner.extraction.seams import join
 from vetner.extraction.user_terms import UserTerms
 from vetner.lexicon.concepts import default_concepts
@@ -23,9 +22,12 @@ class Extractor:
     """Finds entities in text. One extractor may be shared between threads."""
 
     def __init__(self, model: Model, terms: UserTerms | None = None, relations: bool = False) -> None:
+        self._relate: Callable[[Document], Document] | None = None
         if relations:
+            from vetner.extraction.relations import check_labels, with_relations  # its rules take a while to compile
+
             check_labels(model.labels)
-        self._relations = relations
+            self._relate = with_relations
         self._model = model
         self._terms = terms
 
@@ -41,7 +43,7 @@ class Extractor:
         if isinstance(texts, str):
             raise TypeError("pipe() takes many texts, and was given one string. Call the extractor itself on it.")
         documents = chain.from_iterable(map(self._extract, _groups(texts)))
-        return map(with_relations, documents) if self._relations else documents
+        return map(self._relate, documents) if self._relate else documents
 
     def _extract(self, documents: list[Document]) -> Iterator[Document]:
         folded = [fold(document.text) for document in documents]

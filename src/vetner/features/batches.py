@@ -2,11 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-MAX_POSITIONS = 4096
-MAX_PADDING = 96  # about what one more call of a network costs
 
-
-def batches_by_length(lengths: Sequence[int], padded: bool = True) -> Iterator[list[int]]:
+def batches_by_length(lengths: Sequence[int], most_positions: int, most_padding: int) -> Iterator[list[int]]:
     """Yield each index once, longest first."""
     batch: list[int] = []
     padding = 0
@@ -14,7 +11,7 @@ def batches_by_length(lengths: Sequence[int], padded: bool = True) -> Iterator[l
         if batch:
             width = lengths[batch[0]]
             padding += width - lengths[index]
-            if padding > MAX_PADDING * padded or (len(batch) + 1) * width > MAX_POSITIONS:
+            if padding > most_padding or (len(batch) + 1) * width > most_positions:
                 yield batch
                 batch, padding = [], 0
         batch.append(index)

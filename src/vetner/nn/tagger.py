@@ -88,10 +88,10 @@ class Tagger(nn.Module):
         if self.pinyin:
             parts.append(self.pinyin(arrays["syllables"]))
         adapt = summary = None
-        if self.words:
+        if self.softlexicon:
+            parts.append(self.softlexicon(self.words, arrays["words"], arrays["roles"]))
+        if self.words and (self.adapter or self.word_encoder):
             vectors, frequencies = self.words(arrays["words"])
-            if self.softlexicon:
-                parts.append(self.softlexicon(vectors, frequencies, arrays["roles"]))
             if self.adapter:  # [CLS] and [SEP] have no words
                 pad = nn.functional.pad
                 adapt = partial(

@@ -1,6 +1,6 @@
 """The lexicon words that cover each character, and two ways to give it them: SoftLexicon's and LEBERT's."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import torch
@@ -72,13 +72,21 @@ class SoftLexicon(nn.Module):
         self.placeholder = nn.Parameter(torch.randn(word_size) * 0.3)  # the one word of an empty set
         self.size = 4 * word_size
 
-    def forward(self, vectors: Tensor, frequencies: Tensor, roles: Tensor) -> Tensor:
-        sets = torch.arange(4, device=roles.device)[:, None]
-        weights = frequencies[:, :, None] * (roles[:, :, None] == sets)  # [text, position, set, slot]
-        totals = weights.sum(3, keepdim=True)
-        empty = (totals == 0).to(weights.dtype)
-        sums = weights @ vectors + empty * self.placeholder  # [text, position, set, size]
-        return (sums * (4 / (totals + empty).sum(2, keepdim=True))).flatten(2)
+    def forward(self, embed: Callable[[Tensor], tuple[Tensor, Tensor]], words: Tensor, roles: Tensor) -> Tensor:
+        """`embed` gives words' vectors and frequencies. It is asked only for the filled slots, which are few."""
+        slots = words.flatten().nonzero()[:, 0]
+        vectors, frequencies = embed(words.flatten()[slots])
+        positions = slots // words.shape[2]
+        sets = 4 * positions + roles.flatten()[slots]
+        totals = (
+            frequencies.new_zeros(4 * words.shape[0] * words.shape[1]).scatter_add(0, sets, frequencies).view(-1, 4)
+        )
+        empty = (totals == 0).to(totals.dtype)
+        scales = 4 / (totals + empty).sum(1, keepdim=True)
+        placeholders = (empty * scales).view(-1, 1) * self.placeholder
+        weighted = vectors * (frequencies * scales[:, 0][positions])[:, None]
+        sums = placeholders.scatter_add(0, sets[:, None].expand_as(weighted), weighted)
+        return sums.view(*words.shape[:2], self.size)
 
 
 class LexiconAdapter(nn.Module):

@@ -34,17 +34,19 @@ def sum_paths(steps: Scores, emissions: Scores, real: NDArray[np.bool_]) -> Latt
     """`emissions` is [text, position, tag], with minus infinity for a barred tag. `real` is false on padding."""
     texts, width, count = emissions.shape
     scores = emissions.transpose(1, 2, 0).copy()
-    allowed = (scores > -np.inf) & real.T[:, None]
+    allowed = scores > -np.inf
+    allowed &= real.T[:, None]
     peak = scores.max(axis=1, keepdims=True)
     scores -= peak
-    np.exp(np.maximum(scores, _LEAST_SCORE, out=scores), out=scores)
+    np.exp(scores.clip(_LEAST_SCORE, 0, out=scores), out=scores)
     scores *= allowed
 
-    # The second axis is the direction: one loop runs forwards and, over a reversed copy, backwards.
-    factors = np.zeros((width + 1, 2, count + 1, texts))
-    factors[:-1, 0, :-1], factors[:-1, 0, -1], factors[-1, 0, -1] = scores, ~real.T, 1
-    factors[:, 1] = factors[::-1, 0]
-    reach = np.empty((width + 2, *factors.shape[1:]))  # the paths up to a state, without its own factor
+    # The second axis is the direction: one loop runs forwards and, over a reversed copy, backwards. `reach` sums the
+    # paths up to a state, without its own factor. As one block, the two are reused by malloc and not paged in anew.
+    factors, reach = np.empty((2, width + 2, 2, count + 1, texts))
+    factors = factors[:-1]
+    for copy in (factors[:, 0], factors[::-1, 1]):
+        copy[:-1, :-1], copy[:-1, -1], copy[-1, :-1], copy[-1, -1] = scores, ~real.T, 0, 1
     reach[0, 0], reach[0, 1] = steps[-1][:, None], 1
     both_ways = np.array([steps.T, steps])
     scales = []
@@ -56,7 +58,8 @@ def sum_paths(steps: Scores, emissions: Scores, real: NDArray[np.bool_]) -> Latt
             factor /= scales[-1]
         np.matmul(both_ways, paths, out=after)
 
-    alpha, beta = reach[:-1, 0] * factors[:, 0], reach[-2::-1, 1]
-    beta /= np.einsum("pst,pst->pt", alpha, beta)[:, None]
+    alpha, beta = reach[:-1, 0], reach[-2::-1, 1]
+    alpha *= factors[:, 0]
+    beta *= 1 / np.einsum("pst,pst->pt", alpha, beta)[:, None]
     log_total = np.log(scales)[:, 0, 0].sum(axis=0) + (peak[:, 0] * real.T).sum(axis=0, dtype=np.float64)
     return Lattice(factors[:, 0], alpha, beta, log_total)

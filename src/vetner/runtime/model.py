@@ -18,6 +18,11 @@ from vetner.text.windows import Windowing
 Network = Callable[[Arrays], Scores]
 _Placed = tuple[int, Span | None]  # a span after the depth of its layer
 
+# The most positions and padding of a batch. The padding costs about as much as one more batch would. A network is
+# fastest on what fits the processor's cache, and a decoder, which takes a step for each position, on many windows.
+_NETWORK_POSITIONS, _NETWORK_PADDING = 4096, 96
+_DECODER_POSITIONS, _DECODER_PADDING = 12288, 1536
+
 
 @dataclass(frozen=True)
 class Model:
@@ -36,16 +41,14 @@ class Model:
     def spans(self, windows: Sequence[str]) -> list[list[Span]]:
         """Each window's spans. They nest or lie apart, and never cross."""
         found: list[list[Span]] = [[] for _ in windows]
-        edges = list(accumulate(tag_count(len(layer.labels)) for layer in self.layers))
-        for batch in batches_by_length([len(window) for window in windows], self.padded):
+        for batch in batches_by_length([len(window) for window in windows], _DECODER_POSITIONS, _DECODER_PADDING):
             texts = [windows[index] for index in batch]
-            emissions = np.split(self.network(self.featurizer(texts)), edges[:-1], axis=2)
             codes = code_points("".join([text.ljust(len(texts[0]), PADDING_CHARACTER) for text in texts]))
             codes = codes.reshape(len(texts), -1)
             # Layers decode apart, so spans can overlap within one and cross between two. Outer layers go first, and the
             # likelier span within a layer. A span is kept if it lies inside one span of an outer layer, or in none.
             innermost: list[list[_Placed]] = [[(-1, None)] * len(text) for text in texts]
-            for depth, (layer, scores) in enumerate(zip(self.layers, emissions, strict=True)):
+            for depth, (layer, scores) in enumerate(zip(self.layers, self._emissions(texts), strict=True)):
                 for row, span in layer(scores, codes > 0, codes == ord(" ")):
                     held = innermost[row][span.start : span.end]
                     level, around = held[0]
@@ -53,3 +56,12 @@ class Model:
                         innermost[row][span.start : span.end] = [(depth, span)] * len(held)
                         found[batch[row]].append(span)
         return found
+
+    def _emissions(self, texts: Sequence[str]) -> list[Scores]:
+        """Each layer's scores [text, position, tag]."""
+        lengths = [len(text) for text in texts]
+        edges = list(accumulate(tag_count(len(layer.labels)) for layer in self.layers))
+        emissions = np.zeros((len(texts), max(lengths), edges[-1]), np.float32)
+        for batch in batches_by_length(lengths, _NETWORK_POSITIONS, _NETWORK_PADDING * self.padded):
+            emissions[batch, : lengths[batch[0]]] = self.network(self.featurizer([texts[index] for index in batch]))
+        return np.split(emissions, edges[:-1], axis=2)

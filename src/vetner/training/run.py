@@ -48,7 +48,7 @@ log = logging.getLogger(__name__)
 
 
 class Fitted(NamedTuple):
-    """A tagger with the weights of its best epoch, and the data that it was trained on and chosen by."""
+    """A tagger with the calibrated weights of its best epoch, and the data that it was trained on and chosen by."""
 
     tagger: Tagger
     featurizer: Featurizer
@@ -153,13 +153,15 @@ def fit(
         dev_f1, destination.checkpoint, progress if progress is not None and main else Progress(disable=True), spacing
     )
     accelerator.end_training()
-    return Fitted(tagger, featurizer, windowing, history, documents, dev, scheme) if main else None
+    if not main:
+        return None
+    divide_scores(tagger, best_temperature(as_model(tagger, featurizer, windowing), dev, scheme))
+    return Fitted(tagger, featurizer, windowing, history, documents, dev, scheme)
 
 
 def _publish(fitted: Fitted, destination: Destination, config: Config) -> Report:
     tagger, featurizer, windowing, history, documents, dev, scheme = fitted
     log.info("Writing the model of epoch %d.", history.best_epoch)
-    divide_scores(tagger, best_temperature(as_model(tagger, featurizer, windowing), dev, scheme))
     with destination.publishing() as staged:
         write_model(staged, config, tagger.cpu(), featurizer, windowing)
         report = score(dev, Extractor(_open(staged)).pipe(dev), scheme)
