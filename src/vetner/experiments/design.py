@@ -30,6 +30,9 @@ class Design(BaseModel):
     baseline: str | None = None  # by default, the first model
     seeds: PositiveInt = 1
     shares: Annotated[list[Annotated[float, Field(gt=0, le=1)]], Field(min_length=1)] = [1]
+    longer: Annotated[float, Field(ge=0, le=1)] = (
+        0  # a share of the text is trained for `share ** -longer` times the epochs
+    )
     cost: bool = False
     like: str | None = None
     settings: dict[str, Any] = {}
@@ -47,7 +50,7 @@ class Design(BaseModel):
     def against(self, name: str) -> str:
         return self.models[name].against or self.baseline or next(iter(self.models))
 
-    def config(self, name: str, values: Mapping[str, Any]) -> Config:
+    def config(self, name: str, values: Mapping[str, Any], share: float = 1) -> Config:
         """Lay over the preset the settings of `like`, of the experiment, and of the model; then `values`."""
         entry = self.models[name]
         preset, own = entry.preset or name, flatten(entry.model_extra or {}) | dict(values)
@@ -60,7 +63,9 @@ class Design(BaseModel):
             return load_config(preset, values=shared | own)
 
         with located(f"models.{name}"):
-            return laid(laid(False).bert.enabled)
+            config = laid(laid(False).bert.enabled)
+        counts = {key: round(getattr(config.training, key) * share**-self.longer) for key in ("epochs", "patience")}
+        return config.model_copy(update={"training": config.training.model_copy(update=counts)})
 
 
 def design_file(name: str) -> Path:

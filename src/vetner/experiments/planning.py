@@ -82,7 +82,7 @@ def plan_runs(
             for share in sorted(set(design.shares)):
                 rows.append(Row(model=name, share=share, against=design.against(name), runs=[]))
                 for seed in range(first, first + (seeds or entry.seeds or design.seeds)):
-                    config = design.config(name, {**values, "training.seed": seed})
+                    config = design.config(name, {**values, "training.seed": seed}, share)
                     used, fingerprint = part(share, seed if share < 1 else 0)
                     settings = _in_effect(config)
                     for section, setting in _PATHS:

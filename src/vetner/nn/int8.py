@@ -9,6 +9,12 @@ _WEIGHT_LIMIT = 63  # AVX2 adds pairs of products in 16 bits, which 8-bit weight
 _INPUT_LIMIT, _INPUT_ZERO = 127, 128
 
 
+def _rounded(inputs: Tensor, step: Tensor) -> Tensor:
+    """`step` is one number, or one for each row."""
+    operands = (inputs, step, torch.full_like(step, _INPUT_ZERO, dtype=torch.uint8))
+    return torch.onnx.ops.symbolic("QuantizeLinear", operands, {"axis": 0}, dtype=torch.uint8, shape=inputs.shape)
+
+
 class _Int8(nn.Module):
     """Inputs are scaled by a constant or by their own position's peak, and never by anything else in the batch."""
 
@@ -23,10 +29,6 @@ class _Int8(nn.Module):
         self.register_buffer("scale", scale)
         self.bias = linear.bias
         self.step, self.zero = torch.tensor(reach / _INPUT_LIMIT), torch.tensor(_INPUT_ZERO, dtype=torch.uint8)
-
-    def rounded(self, inputs: Tensor) -> Tensor:
-        operands = (inputs, self.step, self.zero)
-        return torch.onnx.ops.symbolic("QuantizeLinear", operands, dtype=torch.uint8, shape=inputs.shape)
 
     def product(self, rounded: Tensor, bias: Tensor | None = None) -> Tensor:
         return torch.onnx.ops.symbolic(
@@ -43,8 +45,9 @@ class Int8Linear(_Int8):
         super().__init__(linear, 1)
 
     def forward(self, inputs: Tensor) -> Tensor:
-        peak = inputs.abs().amax(-1, keepdim=True).clamp(min=1e-12)
-        outputs = self.product(self.rounded(inputs / peak)) * peak
+        rows = inputs.flatten(0, -2)
+        peak = rows.abs().amax(1).clamp(min=1e-12)
+        outputs = (self.product(_rounded(rows, peak * self.step)) * peak[:, None]).view(*inputs.shape[:-1], -1)
         return outputs if self.bias is None else outputs + self.bias
 
 
@@ -53,5 +56,5 @@ class Int8NormalisedLinear(_Int8):
         super().__init__(linear, linear.REACH)
 
     def forward(self, inputs: Tensor, taps: Tensor | None = None) -> Tensor:
-        rounded = self.rounded(NormalisedLinear.normalised(inputs))
+        rounded = _rounded(NormalisedLinear.normalised(inputs), self.step)
         return self.product(NormalisedLinear.tapped(rounded, taps, _INPUT_ZERO), self.bias)

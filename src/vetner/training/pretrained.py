@@ -13,6 +13,7 @@ from vetner.training.config import Config
 
 # Chinese checkpoints learnt their punctuation from the full-width forms, which folding has replaced.
 _FULL_WIDTH = {fold(mark): mark for mark in "，：；！？（）"}
+_ATTENTION = "eager"  # the default exports with a guard against NaN, which costs as much as the softmax
 
 
 def load_bert(config: Config, seen: str) -> tuple[Bert, str]:
@@ -55,7 +56,9 @@ def _load(config: Config) -> tuple[Any, Any]:
         if config.window.size > longest:
             raise VetnerError(f"window.size is {config.window.size}, but {name} reads at most {longest}. Lower it.")
         shape.num_hidden_layers = layers or shape.num_hidden_layers
-        model = AutoModel.from_pretrained(name, config=shape, dtype=torch.float32, trust_remote_code=False)
+        model = AutoModel.from_pretrained(
+            name, config=shape, dtype=torch.float32, attn_implementation=_ATTENTION, trust_remote_code=False
+        )
         tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     except (OSError, ValueError, AttributeError) as error:
         raise VetnerError(
@@ -67,7 +70,7 @@ def _load(config: Config) -> tuple[Any, Any]:
 
 def untrained_model(shape: dict[str, Any]) -> Any:
     """A model of the shape that `config.to_dict()` gave, built with no download."""
-    return _without_pooler(AutoModel.from_config(AutoConfig.for_model(**shape)))
+    return _without_pooler(AutoModel.from_config(AutoConfig.for_model(**shape), attn_implementation=_ATTENTION))
 
 
 def _without_pooler(model: Any) -> Any:
