@@ -27,12 +27,20 @@ def test_the_ready_made_experiments_share_runs():
     configs = {run.key: run.config for run in runs}
     ablated = [configs[row.runs[0]] for row in rows["ablation"].values()]
     assert len({(c.pinyin.enabled, c.glyph.enabled, c.attention.enabled) for c in ablated}) == 8
+    assert {(c.attention.enabled, c.training.learning_rate) for c in ablated} == {(False, 0.005), (True, 0.002)}
     assert [configs[row.runs[0]].contrastive.kind for row in plans["contrastive"].rows] == [
         "none",
         "entity",
         "sentence",
     ]
     assert {run.key for run in runs if run.cost} == {row.runs[0] for row in plans["cost"].rows}
+
+
+def test_a_share_of_the_text_is_trained_for_longer(tmp_path):
+    design = "shares = [0.01, 0.25, 1]\nlonger = 0.5\nmodels.flat = { training.patience = 2 }"
+    (tmp_path / "mine.toml").write_text(design, "utf-8")
+    _, runs = plan_runs([str(tmp_path / "mine.toml")], DATA, {"training.epochs": "3"}, None)
+    assert [(run.config.training.epochs, run.config.training.patience) for run in runs] == [(3, 2), (6, 4), (30, 20)]
 
 
 def test_a_run_is_known_by_the_settings_that_it_uses_and_by_its_data(tmp_path):

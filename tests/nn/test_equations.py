@@ -7,6 +7,7 @@ import torch
 
 from vetner.features.words import BEGIN, END, MIDDLE
 from vetner.lexicon import Term
+from vetner.nn.characters import Glynn
 from vetner.nn.config import LexiconConfig
 from vetner.nn.contrastive import entity_loss, sentence_loss
 from vetner.nn.words import LexiconAdapter, SoftLexicon, WordEmbedding
@@ -65,3 +66,9 @@ def test_the_sentence_loss():
     # A text's two views have dot products 2 and 1, and every other pair has 0.
     expected = -(math.log(math.e**2 / (math.e**2 + 2)) + math.log(math.e / (math.e + 2))) / 2
     assert sentence_loss(first, second).item() == pytest.approx(expected)
+
+
+def test_glynn_gives_what_its_layers_do_in_turn():
+    images = torch.randint(256, (3, 64, 64), generator=torch.Generator().manual_seed(0), dtype=torch.uint8)
+    glynn = Glynn(images, 5).eval()
+    torch.testing.assert_close(glynn(torch.arange(3)), glynn.layers(images[:, None] / 255))

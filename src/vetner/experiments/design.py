@@ -36,6 +36,7 @@ class Design(BaseModel):
     cost: bool = False
     like: str | None = None
     settings: dict[str, Any] = {}
+    attention_settings: dict[str, Any] = {}
     bert_settings: dict[str, Any] = {}
 
     @model_validator(mode="after")
@@ -56,14 +57,17 @@ class Design(BaseModel):
         preset, own = entry.preset or name, flatten(entry.model_extra or {}) | dict(values)
         designs = [read_design(READY[self.like]), self] if self.like else [self]
 
-        def laid(with_bert: bool) -> Config:
+        def laid(attends: bool = False, with_bert: bool = False) -> Config:
             shared: dict[str, Any] = {}
             for design in designs:
-                shared |= flatten(design.settings) | flatten(design.bert_settings if with_bert else {})
+                shared |= flatten(design.settings)
+                shared |= flatten(design.attention_settings if attends else {})
+                shared |= flatten(design.bert_settings if with_bert else {})
             return load_config(preset, values=shared | own)
 
         with located(f"models.{name}"):
-            config = laid(laid(False).bert.enabled)
+            plain = laid()
+            config = laid(plain.attention.enabled or plain.encoder.attends, plain.bert.enabled)
         counts = {key: round(getattr(config.training, key) * share**-self.longer) for key in ("epochs", "patience")}
         return config.model_copy(update={"training": config.training.model_copy(update=counts)})
 

@@ -29,7 +29,7 @@ def read_lines(lines: Iterable[str], name: str, *, labelled: bool = True) -> Ite
     """As `read`, with only one line in memory at a time."""
     for number, record in records(lines, name):
         try:
-            document = _document(record, name, number, labelled)
+            document = document_of(record, name, number, labelled)
         except VetnerError as error:
             raise VetnerError(f"{name}:{number}: {error}") from None
         yield document
@@ -72,7 +72,7 @@ def write(document: Document, *, mark_unlabelled: bool = False) -> str:
     return line.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
 
 
-def _document(record: dict[str, Any], name: str, number: int, labelled: bool) -> Document:
+def document_of(record: dict[str, Any], name: str, number: int, labelled: bool) -> Document:
     if not isinstance(record.get("text"), str):
         raise VetnerError('this line has no "text" string. Write one object on each line, like {"text": "病猪发热"}.')
     entities: list[Entity] = []

@@ -50,7 +50,7 @@ def native(record: Any, origin: str) -> Document:
     """Check and read a record of the native format."""
     if not isinstance(record, dict) or not isinstance(record.get("text"), str):
         raise VetnerError('this record has no "text" string. Give each record one, like {"text": "病猪发热"}.')
-    return replace(jsonl._document({"id": origin} | record, origin, 0, labelled=True), origin=origin)
+    return replace(jsonl.document_of({"id": origin} | record, origin, 0, labelled=True), origin=origin)
 
 
 def translated(record: Record, origin: str, extra: Mapping[str, Any]) -> Document:

@@ -80,8 +80,10 @@ class Glynn(PerValue):
         )
 
     def encode(self, ids: Tensor) -> Tensor:
-        first = self.layers[0](_grey(self.images, ids))
-        return self.layers[1:](first.contiguous(memory_format=torch.channels_last))  # pools much faster on a CPU
+        # As a matrix product, the first convolution is quicker on a CPU, and leaves channels last, which pools faster.
+        patches = _grey(self.images, ids)[:, 0].unfold(1, 3, 2).unfold(2, 3, 2).flatten(3)
+        weight, bias = self.layers[0].parameters()
+        return self.layers[1:](nn.functional.linear(patches, weight.flatten(1), bias).permute(0, 3, 1, 2))
 
 
 class TianzigeCNN(PerValue):
