@@ -84,7 +84,8 @@ def large_file(many: Sequence[str], scratch: Path) -> Iterator[str]:
     rounds = [(seconds(lambda: sum(1 for _ in pipe(many))), extract(cores=1), extract(cores=2)) for _ in range(2)]
     library, one, two = map(min, zip(*rounds, strict=True))
     yield f"`vetner extract` on 20 MB, against `pipe` | {library / one.seconds:.0%}"
-    yield f"The same on two cores, against one | {one.seconds / two.seconds:.2f}×"
+    each = " and ".join(f"{single.seconds / double.seconds:.2f}×" for _, single, double in rounds)
+    yield f"The same on two cores, against one | {one.seconds / two.seconds:.2f}× (by round, {each})"
     yield f"Its peak memory on one core, and on two | {one.megabytes:.0f} MB, {two.megabytes:.0f} MB"
 
 
