@@ -29,10 +29,11 @@ DEFAULT_PRESET = "fast"
 # What may change when a trained model is taken further, and how such a run differs by default from the first.
 _FREE = re.compile(r"(training|augment|teacher|contrastive|export)\.|.*\.dropout|glyph\.font")
 _CONTINUING = {
-    "training.epochs": 20,
-    "training.patience": 6,
-    "training.batch_size": 8,
-    "training.learning_rate": 0.001,
+    "augment.swaps": 0,  # the old lexicon's names would teach the old conventions
+    "training.epochs": 10,
+    "training.patience": 10,
+    "training.batch_size": 16,
+    "training.learning_rate": 0.002,
     "training.precision": "float32",
     "training.seed": 0,
     "export.half": False,

@@ -46,6 +46,8 @@ from vetner.training.restore import restore_tagger, save_weights
 
 log = logging.getLogger(__name__)
 
+_MOST_REPEATS = 4
+
 
 class Fitted(NamedTuple):
     """A tagger with the calibrated weights of its best epoch, and the data that it was trained on and chosen by."""
@@ -189,7 +191,9 @@ def _continued(
     model = _open(base)
     examples = make_examples(list(supervision.completed(documents, model)), model.windowing)
     layers = labels_by_depth(examples, [layer.labels for layer in model.layers])
-    examples += supervision.rehearsal(documents, model, layers, unlabelled)
+    rehearsed = supervision.rehearsal(documents, model, layers, unlabelled)
+    # A few examples among much rehearsal would not change the model's mind about anything.
+    examples = examples * min(_MOST_REPEATS, 1 + len(rehearsed) // len(examples)) + rehearsed
     return restore_tagger(base, model, config, layers), model.featurizer, model.windowing, examples
 
 
