@@ -1,5 +1,8 @@
 import json
+import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 from samples import ROOT, TRAINING, documents, spans
@@ -39,3 +42,17 @@ def test_a_stored_folder_of_format_1_extracts_and_trains_further(cli, training_f
     gold = documents(*TRAINING)
     for model in (stored, tmp_path / "model"):
         assert list(map(spans, vetner.load(model).pipe(gold))) == list(map(spans, gold))
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs CPU affinity")
+def test_a_model_keeps_to_the_cores_that_the_process_is_given():
+    program = """
+import os
+core = min(os.sched_getaffinity(0))
+os.sched_setaffinity(0, {core})
+import vetner
+extractor = vetner.load()
+extractor("病牛腹泻")
+assert all(os.sched_getaffinity(int(thread)) == {core} for thread in os.listdir("/proc/self/task"))
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

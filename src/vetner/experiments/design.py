@@ -30,9 +30,7 @@ class Design(BaseModel):
     baseline: str | None = None  # by default, the first model
     seeds: PositiveInt = 1
     shares: Annotated[list[Annotated[float, Field(gt=0, le=1)]], Field(min_length=1)] = [1]
-    longer: Annotated[float, Field(ge=0, le=1)] = (
-        0  # a share of the text is trained for `share ** -longer` times the epochs
-    )
+    longer: Annotated[float, Field(ge=0, le=1)] = 0  # a share gets `share ** -longer` times the epochs
     cost: bool = False
     like: str | None = None
     settings: dict[str, Any] = {}

@@ -1,6 +1,7 @@
 """The model folder: what it holds, and opening it."""
 
 import json
+import os
 from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
@@ -84,7 +85,9 @@ def write_description(folder: Path, model: Model) -> None:
 
 def onnx_network(path: Path, threads: int | None = None) -> Network:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads or 0
+    # Left to itself (0), ONNX Runtime puts a thread on each physical core, even those that the process is barred from.
+    allowed = os.process_cpu_count()
+    options.intra_op_num_threads = threads or (0 if allowed == os.cpu_count() else allowed)
     options.log_severity_level = 3
     onnxruntime.disable_telemetry_events()
     slower = ["SkipLayerNormFusion"]  # on a CPU it takes five times as long as the two steps that it replaces
