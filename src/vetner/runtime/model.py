@@ -20,8 +20,8 @@ _Placed = tuple[int, Span | None]  # a span after the depth of its layer
 
 # The most positions and padding of a batch. The padding costs about as much as one more batch would. A network is
 # fastest on what fits the processor's cache, and a decoder, which takes a step for each position, on many windows.
-_NETWORK_POSITIONS, _NETWORK_PADDING = 4096, 96
-_DECODER_POSITIONS, _DECODER_PADDING = 12288, 1536
+_NETWORK_POSITIONS, _NETWORK_PADDING = 2048, 48
+_DECODER_POSITIONS, _DECODER_PADDING = 8192, 1024
 
 
 @dataclass(frozen=True)
